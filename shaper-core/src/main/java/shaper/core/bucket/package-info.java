@@ -1,0 +1,5 @@
+/** Token bucket arithmetic. */
+@NullMarked
+package shaper.core.bucket;
+
+import org.jspecify.annotations.NullMarked;

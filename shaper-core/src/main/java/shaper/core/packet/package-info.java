@@ -1,0 +1,5 @@
+/** Reading, cutting and marking packets in place. */
+@NullMarked
+package shaper.core.packet;
+
+import org.jspecify.annotations.NullMarked;
