@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Lays out a runnable shaper: bin/shaper, lib/ and runtime/. Shared by the build and the packages.
+
+# make_image DIR: fills DIR/bin and DIR/lib from the built jars. DIR/runtime must already be a Java runtime.
+make_image() {
+  local image=$1 jar
+  # Removed, not overwritten: a running daemon keeps the files that it has open.
+  rm -rf "${image:?}/bin" "${image:?}/lib"
+  install -D -m 755 packaging/launcher/shaper "$image/bin/shaper"
+  install -D -m 644 -t "$image/lib" packaging/launcher/*.options shaper-cli/target/shaper-cli-*.jar \
+    shaper-cli/target/lib/*.jar
+
+  # The manifest fixes the order of the class path, which the start-up cache depends on.
+  {
+    printf 'Main-Class: shaper.cli.command.Main\nEnable-Native-Access: ALL-UNNAMED\nClass-Path: \n'
+    for jar in "$image"/lib/*.jar; do printf '  %s\n' "${jar##*/}"; done
+  } >shaper-cli/target/launcher.mf
+  jar --create --file "$image/lib/shaper.jar" --manifest shaper-cli/target/launcher.mf
+
+  # Cached adapters are machine code for the build machine's processor, so they are left out.
+  "$image/runtime/bin/java" "@$image/lib/client.options" -XX:AOTCacheOutput="$image/lib/client.aot" \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -jar "$image/lib/shaper.jar" --help \
+    >shaper-cli/target/training.log 2>&1 || say "No start-up cache was made: see shaper-cli/target/training.log"
+}

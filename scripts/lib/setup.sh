@@ -1,0 +1,123 @@
+# shellcheck shell=bash
+# Sourced by every script: moves to the checkout's root, and finds or installs the tools that a job needs.
+
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+cd "$root"
+PATH=$PATH:/usr/sbin:/sbin
+
+# What each job needs: the job, a command or file that shows the tool is there, and its Debian package.
+readonly TOOLS='
+build    mvn                              maven
+build    clang                            clang
+build    /usr/include/bpf/bpf_helpers.h   libbpf-dev
+build    /usr/include/linux/bpf.h         linux-libc-dev
+build    /usr/include/stdio.h             libc6-dev
+build    flock                            util-linux
+traffic  ip                               iproute2
+traffic  iperf3                           iperf3
+traffic  ping                             iputils-ping
+lint     shellcheck                       shellcheck
+lint     clang-format                     clang-format
+lab      ethtool                          ethtool
+lab      nft                              nftables
+lab      sysctl                           procps
+lab      tcpdump                          tcpdump
+lab      tmux                             tmux
+lab      vde_switch                       vde-switch
+lab      wirefilter                       vde-wirefilter
+'
+readonly JDK_VERSION=25
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "${0##*/}: $*"
+  exit 1
+}
+
+is_root() { ((EUID == 0)); }
+
+require_root() { is_root || die "this makes network namespaces, which takes root; run it with sudo"; }
+
+has() { if [[ $1 == /* ]]; then [[ -e $1 ]]; else command -v "$1" >/dev/null; fi; }
+
+can_install() { is_root && has apt-get; }
+
+# Runs apt-get with no questions, and keeps packages from starting or restarting services.
+apt_get() {
+  DEBIAN_FRONTEND=noninteractive SYSTEMD_OFFLINE=1 NEEDRESTART_SUSPEND=1 \
+    apt-get -qq -o DPkg::Lock::Timeout=300 "$@" </dev/null >&2
+}
+
+refresh_package_lists() {
+  [[ -n ${lists_are_fresh:-} ]] || apt_get update || say "Going on with the package lists that are there."
+  lists_are_fresh=yes
+}
+
+is_packaged() { can_install && refresh_package_lists && apt-cache show "$1" 2>/dev/null | grep '^Filename:' >/dev/null; }
+
+install_packages() {
+  can_install || die "missing tools; as root, run: apt-get install $* (or your distribution's equivalent)"
+  say "Installing $*"
+  refresh_package_lists
+  apt_get install -y --no-install-recommends --no-upgrade --no-remove "$@"
+}
+
+# Points JAVA_HOME and PATH at a JDK of the right version, if there is one.
+find_jdk() {
+  local home on_path
+  on_path=$(readlink -f "$(command -v javac)" || true)
+  for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /opt/* "${HOME:-}"/.sdkman/candidates/java/* \
+    "$root/.tools/jdk/lib/jvm"; do
+    if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"${JDK_VERSION}[.\"]" "$home/release"; then
+      JAVA_HOME=$(readlink -f "$home")
+      export JAVA_HOME PATH=$JAVA_HOME/bin:$PATH
+      return
+    fi
+  done
+  return 1
+}
+
+install_jdk() {
+  local conda
+  if is_packaged "openjdk-$JDK_VERSION-jdk-headless"; then
+    install_packages "openjdk-$JDK_VERSION-jdk-headless"
+    return
+  fi
+  if ! has micromamba && is_packaged micromamba; then
+    install_packages micromamba
+  fi
+  for conda in micromamba mamba conda; do
+    if has "$conda"; then
+      say "Installing JDK $JDK_VERSION from conda-forge in .tools/jdk"
+      MAMBA_ROOT_PREFIX=$root/.tools/mamba "$conda" create -q -y -p "$root/.tools/jdk" \
+        --override-channels -c conda-forge "openjdk=$JDK_VERSION" </dev/null >&2
+      return
+    fi
+  done
+}
+
+# need JOB...: installs what those jobs need and the machine lacks.
+need() {
+  local job sign package missing=()
+  if ! find_jdk; then
+    install_jdk
+    find_jdk || die "no JDK $JDK_VERSION was found or could be installed; install one (such as Eclipse Temurin" \
+      "$JDK_VERSION) and set JAVA_HOME, or install micromamba and run this again"
+  fi
+  while read -r job sign package; do
+    if [[ -n $job && " $* " == *" $job "* ]] && ! has "$sign"; then
+      missing+=("$package")
+    fi
+  done <<<"$TOOLS"
+  ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+}
+
+maven() { mvn --batch-mode --no-transfer-progress -Dstyle.color=never "$@"; }
+
+# build_module MODULE: builds it with no lint or tests, and leaves the jars that it needs in MODULE/target/lib.
+build_module() {
+  rm -rf "$1/target/lib"
+  maven --quiet -Dquick -Dmaven.test.skip --projects "$1" --also-make package dependency:copy-dependencies >&2
+}
