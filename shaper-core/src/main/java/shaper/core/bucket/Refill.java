@@ -1,0 +1,45 @@
+package shaper.core.bucket;
+
+import java.math.BigInteger;
+
+/**
+ * A rate of so many units in a period, as a 64.64 fixed-point number of units a nanosecond.
+ *
+ * <p>Units times nanoseconds would overflow a long within seconds, so the product is taken at 128 bits. Callers always
+ * convert the whole time since a fixed start and never add up slices, so no remainder is lost. The fraction is rounded
+ * up, which makes whole periods come out whole and gains less than one unit in 500 years.
+ */
+public final class Refill {
+    public static final long SECOND_NS = 1_000_000_000L;
+
+    /** The longest wait that {@link #nsFor} reports, about 73 years. It leaves room to add a clock reading. */
+    private static final long MAX_WAIT_NS = Long.MAX_VALUE / 4;
+
+    private final long wholePerNs;
+    private final long fractionPerNs;
+    private final double nsPerUnit;
+
+    public Refill(long units, long periodNs) {
+        if (units < 1 || periodNs < 1) {
+            throw new IllegalArgumentException("a rate must be positive, not " + units + " in " + periodNs + " ns");
+        }
+        BigInteger period = BigInteger.valueOf(periodNs);
+        wholePerNs = units / periodNs;
+        fractionPerNs = BigInteger.valueOf(units % periodNs)
+                .shiftLeft(64)
+                .add(period.subtract(BigInteger.ONE))
+                .divide(period)
+                .longValue();
+        nsPerUnit = (double) periodNs / units;
+    }
+
+    /** What is earned in this time, rounded down. It may wrap, so compare results only by their difference. */
+    public long unitsIn(long ns) {
+        return ns * wholePerNs + Math.unsignedMultiplyHigh(ns, fractionPerNs);
+    }
+
+    /** A time that is enough to earn this much: never too short, and too long by at most 1 ns and a part in 10^15. */
+    public long nsFor(long units) {
+        return units <= 0 ? 0 : Math.min((long) Math.ceil(units * nsPerUnit * (1 + 0x1p-51)), MAX_WAIT_NS);
+    }
+}

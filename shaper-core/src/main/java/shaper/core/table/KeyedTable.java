@@ -1,0 +1,125 @@
+package shaper.core.table;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * A table whose records start with a key, and an index to find them by. The index is probed linearly, and a slot holds
+ * the key's hash beside the id, so a probe reads no record but the one that it finds.
+ */
+public class KeyedTable extends Table {
+    private static final long EMPTY = 0;
+
+    private final ByteBuffer slots;
+    private final int slotMask;
+    private final KeyHash keyHash;
+    private final long[] storedKey;
+
+    public KeyedTable(Memory memory, int recordBytes, int capacity, int keyWords, long seed) {
+        super(memory, recordBytes, capacity);
+        int slotCount = Integer.highestOneBit(capacity + capacity / 4) * 2;
+        slots = memory.allocate(slotCount * Long.BYTES).order(ByteOrder.nativeOrder());
+        slotMask = slotCount - 1;
+        keyHash = new KeyHash(seed);
+        storedKey = new long[keyWords];
+    }
+
+    public final int hash(long[] key) {
+        return (int) keyHash.of(key);
+    }
+
+    public final int find(long[] key, int hash) {
+        for (int index = hash; ; index++) {
+            long slot = slot(index);
+            if (slot == EMPTY || (hashIn(slot) == hash && hasKey((int) slot, key))) {
+                return (int) slot;
+            }
+        }
+    }
+
+    /** The record that {@link #find} would most likely return, without reading it. */
+    public final int guess(int hash) {
+        for (int index = hash; ; index++) {
+            long slot = slot(index);
+            if (slot == EMPTY || hashIn(slot) == hash) {
+                return (int) slot;
+            }
+        }
+    }
+
+    /** Reads the slot where a search starts, with no branch on it, so that a batch's cache misses overlap. */
+    public final long prefetch(int hash) {
+        return slot(hash);
+    }
+
+    /** Adds a record for a key that isn't here yet. */
+    public final int insert(long[] key, int hash) {
+        int id = insertUnlisted(key);
+        int index = hash;
+        while (slot(index) != EMPTY) {
+            index++;
+        }
+        setSlot(index, (long) hash << 32 | id);
+        return id;
+    }
+
+    /** Adds a record that {@link #find} doesn't see. */
+    public final int insertUnlisted(long[] key) {
+        int id = allocate();
+        for (int i = 0; i < key.length; i++) {
+            putLong(id, i * Long.BYTES, key[i]);
+        }
+        return id;
+    }
+
+    public final int findOrInsert(long[] key) {
+        int hash = hash(key);
+        int id = find(key, hash);
+        return id == NONE ? insert(key, hash) : id;
+    }
+
+    public final void remove(int id) {
+        readKey(id, storedKey);
+        int gap = hash(storedKey);
+        while (slot(gap) != EMPTY && (int) slot(gap) != id) {
+            gap++;
+        }
+        if (slot(gap) != EMPTY) {
+            // Pull back every later slot whose search would otherwise stop at the gap.
+            for (int index = gap + 1; slot(index) != EMPTY; index++) {
+                if (((index - hashIn(slot(index))) & slotMask) >= index - gap) {
+                    setSlot(gap, slot(index));
+                    gap = index;
+                }
+            }
+            setSlot(gap, EMPTY);
+        }
+        free(id);
+    }
+
+    public final void readKey(int id, long[] key) {
+        for (int i = 0; i < key.length; i++) {
+            key[i] = getLong(id, i * Long.BYTES);
+        }
+    }
+
+    private boolean hasKey(int id, long[] key) {
+        long difference = 0;
+        for (int i = 0; i < key.length; i++) {
+            difference |= getLong(id, i * Long.BYTES) ^ key[i];
+        }
+        return difference == 0;
+    }
+
+    private long slot(int index) {
+        return slots.getLong((index & slotMask) * Long.BYTES);
+    }
+
+    private void setSlot(int index, long slot) {
+        slots.putLong((index & slotMask) * Long.BYTES, slot);
+    }
+
+    private static int hashIn(long slot) {
+        return (int) (slot >>> 32);
+    }
+}
