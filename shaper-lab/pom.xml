@@ -17,6 +17,11 @@
       <artifactId>jackson-databind</artifactId>
       <version>3.3.0</version>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -26,6 +26,13 @@ lab      tcpdump                          tcpdump
 lab      tmux                             tmux
 lab      vde_switch                       vde-switch
 lab      wirefilter                       vde-wirefilter
+manual   asciidoctor                      asciidoctor
+deb      dpkg-deb                         dpkg
+verify   lintian                          lintian
+verify   systemd-analyze                  systemd
+verify   groupadd                         passwd
+verify   deb-systemd-helper               init-system-helpers
+verify   zsh                              zsh
 '
 readonly JDK_VERSION=25
 
@@ -114,10 +121,17 @@ need() {
   ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 }
 
-maven() { mvn --batch-mode --no-transfer-progress -Dstyle.color=never "$@"; }
+maven() { MAVEN_OPTS="-Djansi.passthrough=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@"; }
 
 # build_module MODULE: builds it with no lint or tests, and leaves the jars that it needs in MODULE/target/lib.
 build_module() {
   rm -rf "$1/target/lib"
   maven --quiet -Dquick -Dmaven.test.skip --projects "$1" --also-make package dependency:copy-dependencies >&2
+}
+
+# run_lab CLASS [ARGUMENT...]: builds shaper and the lab, and becomes one of the lab's programs.
+run_lab() {
+  scripts/build
+  build_module shaper-lab
+  exec java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$root/shaper-lab/target/classes:$root/shaper-lab/target/lib/*" "$@"
 }

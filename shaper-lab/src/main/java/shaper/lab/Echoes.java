@@ -8,11 +8,15 @@ import java.util.regex.Pattern;
 public record Echoes(int sent, Duration interval, List<Reply> replies) {
     private static final Pattern REPLY =
             Pattern.compile("^\\[([\\d.]+)] .* icmp_seq=(\\d+) .*time=([\\d.]+) ms$", Pattern.MULTILINE);
+    private static final Pattern SENT = Pattern.compile("(\\d+) packets transmitted");
+    private static final int SEQUENCE_MASK = 0xffff;
 
-    /** {@code sequence} starts at 1. */
+    /** {@code sequence} starts at 1, and wraps at 16 bits. */
     public record Reply(double arrivalEpochSeconds, int sequence, double roundTripMs) {}
 
-    static Echoes parse(String output, int sent, Duration interval) {
+    static Echoes parse(String output, Duration interval) {
+        int sent = Integer.parseInt(
+                SENT.matcher(output).results().findFirst().orElseThrow().group(1));
         List<Reply> replies = REPLY.matcher(output)
                 .results()
                 .map(line -> new Reply(
@@ -54,7 +58,7 @@ public record Echoes(int sent, Duration interval, List<Reply> replies) {
         double longestMs = Math.max(
                 (replies.getFirst().sequence() - 1) * intervalMs
                         + replies.getFirst().roundTripMs(),
-                (sent - replies.getLast().sequence()) * intervalMs);
+                ((sent - replies.getLast().sequence()) & SEQUENCE_MASK) * intervalMs);
         for (int i = 1; i < replies.size(); i++) {
             double gapSeconds =
                     replies.get(i).arrivalEpochSeconds() - replies.get(i - 1).arrivalEpochSeconds();

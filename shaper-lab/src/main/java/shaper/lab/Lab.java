@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /**
@@ -46,6 +47,22 @@ public final class Lab implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         Runtime.getRuntime().addShutdownHook(onExit);
+    }
+
+    /** Runs a program in a lab of its own, and returns its exit status. Ctrl-C ends it without a word. */
+    public static int runProgram(ToIntFunction<Lab> program) {
+        try (Lab lab = new Lab()) {
+            try {
+                return program.applyAsInt(lab);
+            } catch (RuntimeException e) {
+                // Ctrl-C reaches the commands too, and one of them may fail before the JVM starts to exit.
+                Wait.sleep(Duration.ofMillis(300));
+                if (!lab.isClosed()) {
+                    System.err.println(e);
+                }
+                return 1;
+            }
+        }
     }
 
     /** Whether this process may make namespaces. */
@@ -169,6 +186,10 @@ public final class Lab implements AutoCloseable {
         } catch (IllegalStateException _) {
             // The JVM is already exiting.
         }
+    }
+
+    private synchronized boolean isClosed() {
+        return closed;
     }
 
     private synchronized void tearDown() {

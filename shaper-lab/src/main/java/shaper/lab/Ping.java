@@ -32,12 +32,28 @@ public final class Ping {
     }
 
     public Running<Echoes> start() {
-        String seconds = "%d.%09d".formatted(interval.toSeconds(), interval.toNanosPart());
-        Job job = from.start("ping", "-n", "-D", "-W", "1", "-c", "" + count, "-i", seconds, address);
+        Job job = launch(count);
+        return () -> echoes(job);
+    }
+
+    /** Pings until the result is asked for, whatever the count. */
+    public Running<Echoes> startOpenEnded() {
+        Job job = launch(Integer.MAX_VALUE);
+        job.awaitOutput("PING");
         return () -> {
-            Result result = job.await(interval.multipliedBy(3L * count).plus(SLACK));
-            // Status 1 only means that replies were missing.
-            return Echoes.parse((result.status() == 1 ? result : result.orThrow()).out(), count, interval);
+            job.signal("INT");
+            return echoes(job);
         };
+    }
+
+    private Job launch(int pings) {
+        String seconds = "%d.%09d".formatted(interval.toSeconds(), interval.toNanosPart());
+        return from.start("ping", "-n", "-D", "-W", "1", "-c", "" + pings, "-i", seconds, address);
+    }
+
+    private Echoes echoes(Job job) {
+        Result result = job.await(interval.multipliedBy(3L * count).plus(SLACK));
+        // Status 1 only means that replies were missing.
+        return Echoes.parse((result.status() == 1 ? result : result.orThrow()).out(), interval);
     }
 }
