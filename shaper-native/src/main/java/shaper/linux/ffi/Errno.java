@@ -12,14 +12,14 @@ import java.lang.invoke.MethodHandle;
 /** Error numbers. The bindings return them negated, as the kernel does, so that a routine one needs no exception. */
 public final class Errno {
     public static final int EPERM = 1;
-    public static final int ENOENT = 2;
     public static final int EINTR = 4;
-    public static final int EIO = 5;
     public static final int EAGAIN = 11;
     public static final int EACCES = 13;
-    public static final int EEXIST = 17;
+    public static final int EBUSY = 16;
     public static final int ENODEV = 19;
     public static final int EINVAL = 22;
+    public static final int EBADFD = 77;
+    public static final int EAFNOSUPPORT = 97;
     public static final int ENOBUFS = 105;
 
     private static final MethodHandle STRERROR =

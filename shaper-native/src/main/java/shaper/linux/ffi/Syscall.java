@@ -13,11 +13,11 @@ public enum Syscall {
     SENDTO(44, 206),
     BIND(49, 200),
     GETEUID(107, 175),
+    SETPRIORITY(141, 140),
     PRCTL(157, 167),
     OPENAT(257, 56),
     PPOLL(271, 73),
-    EVENTFD2(290, 19),
-    BPF(321, 280);
+    EVENTFD2(290, 19);
 
     private final long number;
 

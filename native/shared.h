@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: BSD-2-Clause OR GPL-2.0-only
+//
+// The memory that the BPF programs of one interface share with the daemon. shaper.linux.bpf.Layout mirrors it, and
+// layout-probe.c lets a test hold the two together.
+#pragma once
+
+#include <linux/types.h>
+
+// A TAP's ring. Any packet may take the first RING_SHARED places, and each reserve admits RING_RESERVE more.
+#define RING_PACKETS 8192
+#define RING_SHARED 4096
+#define RING_RESERVE 1024
+
+enum direction {
+    IN,
+    OUT,
+    DIRECTIONS
+};
+
+enum filter_id {
+    LIVE,    // what some rule may match
+    LEAVING, // what only rules that were just removed may match
+    EXEMPT,  // what an exempt rule may match
+    FILTERS
+};
+
+enum gate {
+    SHUT,
+    OPEN,
+    DRAINING // open until a packet finds the ring empty, so that it overtakes none
+};
+
+enum reserve {
+    FOR_CONTROL,
+    FOR_EXEMPT,
+    RESERVES
+};
+
+// Ports and IP protocols share one bitmap.
+#define FIRST_PROTOCOL_BIT 65536
+#define SERVICE_BYTES ((FIRST_PROTOCOL_BIT + 256) / 8)
+
+// Some addresses and some services. The addresses themselves are in the trie.
+struct table {
+    __u64 has_prefixes;
+    __u64 has_ports;
+    __u64 has_protocols;
+    __u8 services[SERVICE_BYTES];
+};
+
+struct filter {
+    __u64 matches_all;
+    struct table either; // from rules that name addresses or services: one hit is enough
+    struct table both;   // from rules that name addresses and services: each must hit
+};
+
+// One direction. Each side writes a cache line of its own.
+struct lane {
+    __u64 entered __attribute__((aligned(64))); // packets sent to the TAP
+    __u64 bypassed;
+    __u64 overloaded;
+
+    __u64 deadline_ns __attribute__((aligned(64))); // the heartbeat
+    __u64 finished;                                 // how many of `entered` the daemon has dealt with
+    __s64 reserves[RESERVES];
+
+    __u64 tap_ifindex __attribute__((aligned(64)));
+    __u64 gates[2]; // for LIVE and LEAVING
+
+    __u64 entered_ns[RING_PACKETS] __attribute__((aligned(64)));
+};
+
+struct shared {
+    __u64 ifindex;
+    __u64 has_ethernet;
+    __u64 cookie; // the tc_index of a packet on its way back
+    struct lane lanes[DIRECTIONS];
+    struct filter filters[FILTERS];
+};
+
+// The trie holds the prefixes of all tables, each behind these 16 bits.
+struct prefix_key {
+    __u32 bits;
+    __u8 table; // 2 x filter_id, plus 1 for `both`
+    __u8 is_ipv6;
+    __u8 address[16];
+} __attribute__((packed));

@@ -1,0 +1,5 @@
+/** Network interfaces, their events, qdiscs and filters, through rtnetlink. */
+@NullMarked
+package shaper.linux.link;
+
+import org.jspecify.annotations.NullMarked;
