@@ -98,6 +98,10 @@ public final class FlowKey {
         return words[(source ? SOURCE : DESTINATION) + 1];
     }
 
+    public boolean isWithin(Prefix block, boolean source) {
+        return isIp() && block.contains(isIpv6(), addressHigh(source), addressLow(source));
+    }
+
     /** One end's IP address. It allocates, so it is for reports. */
     public Prefix address(boolean source) {
         return new Prefix(isIpv6(), addressHigh(source), addressLow(source), isIpv6() ? 128 : 32);

@@ -66,10 +66,15 @@ public class KeyedTable extends Table {
     /** Adds a record that {@link #find} doesn't see. */
     public final int insertUnlisted(long[] key) {
         int id = allocate();
+        writeKey(id, key);
+        return id;
+    }
+
+    /** Gives an unlisted record another key. */
+    public final void writeKey(int id, long[] key) {
         for (int i = 0; i < key.length; i++) {
             putLong(id, i * Long.BYTES, key[i]);
         }
-        return id;
     }
 
     public final int findOrInsert(long[] key) {

@@ -53,6 +53,10 @@ public class Table {
         return size;
     }
 
+    public final int capacity() {
+        return capacity;
+    }
+
     /** No record above this one was ever used. */
     public final int highestId() {
         return highestId;

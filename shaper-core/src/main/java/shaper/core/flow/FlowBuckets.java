@@ -1,0 +1,88 @@
+package shaper.core.flow;
+
+import shaper.core.bucket.Meter;
+import shaper.core.packet.Packet;
+import shaper.core.policy.Policy;
+import shaper.core.rule.Scope;
+
+/** The buckets that a flow is charged to, wherever their words are kept. */
+public final class FlowBuckets {
+    /** Enough for the rest of any datagram, in bytes or in parts of packets. */
+    private static final long FRAGMENT_OVERDRAFT = 2L * Packet.MAX_DATAGRAM_BYTES;
+
+    private final Flows flows;
+    private final HostBuckets hostBuckets;
+
+    FlowBuckets(Flows flows, HostBuckets hostBuckets) {
+        this.flows = flows;
+        this.hostBuckets = hostBuckets;
+    }
+
+    public long word(Meter meter, int flow) {
+        if (meter.scope() == Scope.PER_FLOW) {
+            return flows.word(flow, meter.unit());
+        }
+        return meter.scope() == Scope.PER_HOST
+                ? hostBuckets.word(flows.hostBucket(flow, meter.unit()))
+                : meter.sharedWord();
+    }
+
+    public void charge(Meter meter, int flow, long cost) {
+        long word = meter.charged(word(meter, flow), cost);
+        if (meter.scope() == Scope.PER_FLOW) {
+            flows.setWord(flow, meter.unit(), word);
+        } else if (meter.scope() == Scope.PER_HOST) {
+            hostBuckets.setWord(flows.hostBucket(flow, meter.unit()), word);
+        } else {
+            meter.setSharedWord(word);
+        }
+    }
+
+    public void charge(Meter[] meters, int flow, Packet packet, int segments) {
+        for (Meter meter : meters) {
+            charge(meter, flow, meter.cost(packet, segments));
+        }
+    }
+
+    /** Whether all the limits that queue can pay for the whole packet now. */
+    public boolean affordsWhole(Policy policy, int flow, Packet packet) {
+        return affordable(policy.queueing, flow, packet, packet.segments(), 0) == packet.segments();
+    }
+
+    /**
+     * How many of a packet's first so many segments the limits that drop their excess allow. They are asked as a packet
+     * leaves, so what a queue drops costs them nothing. A datagram whose first fragment passed may finish on credit.
+     */
+    public int unpoliced(Policy policy, int flow, Packet packet, int segments) {
+        return affordable(
+                policy.policing, flow, packet, segments, packet.followsFirstFragment() ? FRAGMENT_OVERDRAFT : 0);
+    }
+
+    private int affordable(Meter[] meters, int flow, Packet packet, int segments, long overdraft) {
+        int affordable = segments;
+        for (Meter meter : meters) {
+            long word = word(meter, flow) - overdraft;
+            long tokens = meter.tokens(word);
+            if (meter.cost(packet, affordable) > tokens) {
+                if (meter.shortfall(word, meter.cost(packet, packet.nearestCut(1))) > 0) {
+                    return 0;
+                }
+                affordable = Math.min(affordable, packet.nearestCut(tokens / Math.max(meter.cost(packet, 1), 1)));
+            }
+        }
+        return affordable;
+    }
+
+    /** Whether forgetting the flow would forget a debt, so that reconnecting would refill a bucket. */
+    boolean holdsDebt(Policy policy, int flow) {
+        for (Meter meter : policy.meters) {
+            boolean goesWithFlow = meter.scope() == Scope.PER_FLOW
+                    || (meter.scope() == Scope.PER_HOST
+                            && hostBuckets.hasOneUser(flows.hostBucket(flow, meter.unit())));
+            if (goesWithFlow && meter.restNs(word(meter, flow)) > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

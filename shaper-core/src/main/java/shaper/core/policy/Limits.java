@@ -1,0 +1,97 @@
+package shaper.core.policy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import shaper.core.bucket.Meter;
+import shaper.core.match.Classifier;
+import shaper.core.match.Hit;
+import shaper.core.rule.Priority;
+import shaper.core.rule.Rule;
+import shaper.core.rule.Scope;
+import shaper.core.rule.Unit;
+
+/** The limits that apply to a flow, worked out from the rules that match it. It is used once, to make a policy. */
+final class Limits {
+    /** One limit, with the rule that it came from. */
+    record Limit(Meter meter, RuleState state, Rule rule, boolean hostIsSource) {
+        boolean countsConnections() {
+            return meter.unit() == Unit.CONNECTIONS;
+        }
+
+        boolean queues() {
+            return !rule.police() && !countsConnections();
+        }
+
+        boolean polices() {
+            return rule.police() && !countsConnections();
+        }
+
+        boolean is(Scope scope) {
+            return meter.scope() == scope;
+        }
+    }
+
+    private final List<Limit> limits = new ArrayList<>();
+    private final List<RuleState> states = new ArrayList<>();
+    private final Priority priority;
+
+    Limits(Classifier<RuleAccount> matched, Policies policies) {
+        Hit<RuleAccount> exemption = matched.exemption();
+        for (int i = 0; i < matched.count(); i++) {
+            Hit<RuleAccount> hit = matched.hit(i);
+            if (exemption == null || hit.rule().exempt()) {
+                RuleState state = policies.stateOf(hit);
+                states.add(state);
+                addLimits(matched, hit, state);
+            }
+        }
+        Hit<RuleAccount> priorityWinner = exemption == null ? matched.priorityWinner() : null;
+        Priority named = priorityWinner == null ? null : priorityWinner.rule().priority();
+        priority = named == null ? Priority.NORMAL : named;
+    }
+
+    private void addLimits(Classifier<RuleAccount> matched, Hit<RuleAccount> hit, RuleState state) {
+        for (Scope scope : Scope.values()) {
+            for (Unit unit : Unit.values()) {
+                Meter meter = state.meter(scope, unit);
+                if (meter != null && (scope == Scope.TOTAL || matched.winner(scope, unit) == hit)) {
+                    limits.add(new Limit(meter, state, hit.rule(), matched.hostIsSource(hit)));
+                }
+            }
+        }
+    }
+
+    /** The rules that count the flow's traffic, the most specific first. */
+    RuleState[] states() {
+        return states.toArray(RuleState[]::new);
+    }
+
+    Meter[] meters(Predicate<Limit> wanted) {
+        return limits.stream()
+                .filter(limit -> !limit.is(Scope.MIN) && wanted.test(limit))
+                .map(Limit::meter)
+                .toArray(Meter[]::new);
+    }
+
+    /** The path through the totals that queue, or through {@code unlimited} if none does. */
+    Path.Key pathKey(Total unlimited) {
+        Limit guarantee =
+                limits.stream().filter(limit -> limit.is(Scope.MIN)).findAny().orElse(null);
+        List<Path.Stage> stages = limits.stream()
+                .filter(limit -> limit.is(Scope.TOTAL) && limit.queues())
+                .map(total -> new Path.Stage(total.state().total(total.meter().unit()), isWider(total, guarantee)))
+                .toList();
+        return stages.isEmpty()
+                ? new Path.Key(List.of(new Path.Stage(unlimited, false)), Priority.NORMAL, null)
+                : new Path.Key(stages, priority, guarantee == null ? null : guarantee.meter());
+    }
+
+    /** A guarantee means nothing within a total that holds only its own traffic. */
+    private static boolean isWider(Limit total, @Nullable Limit guarantee) {
+        return guarantee != null
+                && !total.state().equals(guarantee.state())
+                && !guarantee.rule().match().covers(total.rule().match());
+    }
+}

@@ -1,0 +1,84 @@
+package shaper.core.schedule;
+
+import shaper.core.flow.Flows;
+
+/**
+ * CoDel (RFC 8289) for each flow. The TAP hides the queue from the sender's socket, so only delay, marks and loss can
+ * tell it to slow down.
+ *
+ * <pre>
+ *  0                      8                16      20                          24
+ *  | above target since | next signal at | count | count when this run began |      in the flow's record
+ * </pre>
+ */
+final class Codel {
+    enum Verdict {
+        PASS,
+        /** Mark the piece, or drop one segment if it can't be marked. */
+        SIGNAL,
+        /** Drop the piece: the sender ignores signals. */
+        SHED
+    }
+
+    private static final long TARGET_NS = 5_000_000;
+    private static final long INTERVAL_NS = 100_000_000;
+
+    /** TCP can't usefully keep fewer segments in flight than this. */
+    private static final int MIN_QUEUED_SEGMENTS = 4;
+
+    /** A flow that stays above target for this many intervals is held to a few times the target by force. */
+    private static final int UNRESPONSIVE_INTERVALS = 20;
+
+    private static final int UNRESPONSIVE_TARGETS = 4;
+
+    private static final int ABOVE_SINCE_NS = Flows.CODEL;
+    private static final int NEXT_SIGNAL_NS = Flows.CODEL + 8;
+    private static final int COUNT = Flows.CODEL + 16;
+    private static final int FIRST_COUNT = Flows.CODEL + 20;
+    private static final long BELOW_TARGET = 0;
+
+    private final Flows flows;
+
+    Codel(Flows flows) {
+        this.flows = flows;
+    }
+
+    /** Judges a flow's head as it leaves. The segment's time is at the flow's tightest limit. */
+    Verdict judge(int flow, long nowNs, long delayNs, int segmentBytes, long segmentNs) {
+        long targetNs = Math.max(TARGET_NS, segmentNs + segmentNs / 2);
+        long aboveSinceNs = flows.getLong(flow, ABOVE_SINCE_NS);
+        if (delayNs < targetNs || flows.backlogBytes(flow) <= MIN_QUEUED_SEGMENTS * segmentBytes) {
+            flows.putLong(flow, ABOVE_SINCE_NS, BELOW_TARGET);
+            flows.putLong(flow, NEXT_SIGNAL_NS, Math.min(flows.getLong(flow, NEXT_SIGNAL_NS), nowNs));
+            return Verdict.PASS;
+        }
+        if (aboveSinceNs == BELOW_TARGET) {
+            flows.putLong(flow, ABOVE_SINCE_NS, nowNs);
+            return Verdict.PASS;
+        }
+        long intervalNs = Math.max(INTERVAL_NS - TARGET_NS + targetNs, 2 * targetNs);
+        if (nowNs - aboveSinceNs > UNRESPONSIVE_INTERVALS * intervalNs && delayNs > UNRESPONSIVE_TARGETS * targetNs) {
+            return Verdict.SHED;
+        }
+        return isTimeToSignal(flow, nowNs, aboveSinceNs, intervalNs) ? Verdict.SIGNAL : Verdict.PASS;
+    }
+
+    private boolean isTimeToSignal(int flow, long nowNs, long aboveSinceNs, long intervalNs) {
+        long dueNs = flows.getLong(flow, NEXT_SIGNAL_NS);
+        boolean isSignalling = dueNs > aboveSinceNs;
+        if (nowNs < (isSignalling ? dueNs : aboveSinceNs + intervalNs)) {
+            return false;
+        }
+        int count = flows.getInt(flow, COUNT) + 1;
+        if (!isSignalling) {
+            // Start from the pace that the last run reached, if that was recent.
+            int lastRun = count - 1 - flows.getInt(flow, FIRST_COUNT);
+            count = lastRun > 1 && nowNs - dueNs < 16 * intervalNs ? lastRun : 1;
+            flows.putInt(flow, FIRST_COUNT, count);
+            dueNs = nowNs;
+        }
+        flows.putInt(flow, COUNT, Math.min(count, 1 << 30));
+        flows.putLong(flow, NEXT_SIGNAL_NS, dueNs + (long) (intervalNs / Math.sqrt(count)));
+        return true;
+    }
+}
