@@ -51,7 +51,7 @@ final class QueueCaps {
     DropCause refusal(int flow, Policy policy, Packet packet) {
         // A datagram whose first fragment got in may finish.
         int graceBytes = packet.followsFirstFragment() ? 2 * Packet.MAX_DATAGRAM_BYTES : 0;
-        long flowBytes = flows.backlogBytes(flow) - graceBytes;
+        int flowBytes = flows.backlogBytes(flow) - graceBytes;
         if (flowBytes >= capBytes(policy.queueing, packet) || !hostHasRoom(flow, policy, packet, graceBytes)) {
             return DropCause.QUEUE_FULL;
         }
@@ -75,7 +75,7 @@ final class QueueCaps {
 
     private boolean hostHasRoom(int flow, Policy policy, Packet packet, int graceBytes) {
         int host = tracker.hostOf(flow, policy);
-        long hostBytes = hosts.backlogBytes(host) - graceBytes;
+        int hostBytes = hosts.backlogBytes(host) - graceBytes;
         boolean isNew = flows.sentPackets(flow) == 0;
         long allowanceBytes = capBytes(policy.hostQueueing, packet);
         for (Seat seat : policy.path.seats()) {
@@ -95,7 +95,7 @@ final class QueueCaps {
     }
 
     /** The rules that hold the most may fill half of the pool, or three quarters with flows that hold nothing yet. */
-    private boolean poolHasRoom(Policy policy, Packet packet, long flowBytes) {
+    private boolean poolHasRoom(Policy policy, Packet packet, int flowBytes) {
         int size = PacketPool.sizeFor(packet.length());
         int quarters = !backlog.isHeavy(policy) ? 4 : flowBytes <= 0 ? 3 : 2;
         return pool.used(size) < pool.capacity(size) / 4 * quarters;
