@@ -47,16 +47,31 @@ static __always_inline struct shared *shared_state(void) {
     return bpf_map_lookup_elem(&shaper_shared, &first);
 }
 
-static __always_inline bool hits_address(const struct table *table, __u8 table_id, const struct packet *packet) {
-    if (!table->has_prefixes)
+static __always_inline __u64 mix(__u64 value) {
+    value *= 0x9e3779b97f4a7c15ULL;
+    return value ^ value >> 32;
+}
+
+// A walk down a large trie is most of what unmatched traffic would pay, so misses are remembered. The table's seed is
+// in their hash, and a new seed forgets them all.
+static __always_inline bool holds(struct shared *shared, __u64 seed, __u16 table_id, const struct packet *packet,
+                                  int end) {
+    const __u64 *address = packet->addresses[end];
+    __u64 hash = mix(mix(mix(seed ^ address[0]) + seed + packet->is_ipv6) ^ address[1]);
+    __u64 *miss = &shared->misses[hash % MISS_SLOTS];
+    if (ONCE(*miss) == hash)
         return false;
-    struct prefix_key key = {
-        .bits = packet->is_ipv6 ? 16 + 128 : 16 + 32, .table = table_id, .is_ipv6 = packet->is_ipv6};
-    __builtin_memcpy(key.address, packet->addresses[0], 16);
+    struct prefix_key key = {32 + (packet->is_ipv6 ? 128 : 32), table_id, packet->is_ipv6, {address[0], address[1]}};
     if (bpf_map_lookup_elem(&shaper_prefixes, &key))
         return true;
-    __builtin_memcpy(key.address, packet->addresses[1], 16);
-    return bpf_map_lookup_elem(&shaper_prefixes, &key);
+    ONCE(*miss) = hash;
+    return false;
+}
+
+static __always_inline bool hits_address(struct shared *shared, const struct table *table, __u16 table_id,
+                                         const struct packet *packet) {
+    __u64 seed = ONCE(table->prefix_seed);
+    return seed && (holds(shared, seed, table_id, packet, 0) || holds(shared, seed, table_id, packet, 1));
 }
 
 static __always_inline bool has_bit(const __u8 *bits, __u16 bit) {
@@ -77,15 +92,15 @@ static __always_inline bool hits_service(const struct table *table, const struct
            has_bit(table->services, bpf_ntohs(packet->ports[1]));
 }
 
-static __always_inline bool hits(const struct shared *shared, enum filter_id id, const struct packet *packet) {
+static __always_inline bool hits(struct shared *shared, enum filter_id id, const struct packet *packet) {
     const struct filter *filter = &shared->filters[id];
     bool if_unknown = id != EXEMPT; // doubt must not dodge a limit, nor win a place in the reserve
     if (filter->matches_all)
         return true;
     if (packet->depth <= NOT_IP)
         return packet->depth == OPAQUE && if_unknown;
-    return hits_service(&filter->either, packet, if_unknown) || hits_address(&filter->either, 2 * id, packet) ||
-           (hits_service(&filter->both, packet, if_unknown) && hits_address(&filter->both, 2 * id + 1, packet));
+    return hits_service(&filter->either, packet, if_unknown) || hits_address(shared, &filter->either, 2 * id, packet) ||
+           (hits_service(&filter->both, packet, if_unknown) && hits_address(shared, &filter->both, 2 * id + 1, packet));
 }
 
 static __always_inline __s64 backlog(struct lane *lane) {
@@ -93,7 +108,7 @@ static __always_inline __s64 backlog(struct lane *lane) {
     return ONCE(lane->entered) - finished;
 }
 
-static __always_inline bool is_wanted(const struct shared *shared, struct lane *lane, enum filter_id id,
+static __always_inline bool is_wanted(struct shared *shared, struct lane *lane, enum filter_id id,
                                       const struct packet *packet) {
     // The daemon opens LEAVING before it narrows LIVE, so that gate must be read after the miss in LIVE.
     __u64 gate = ONCE(lane->gates[id]);
@@ -108,7 +123,7 @@ static __always_inline bool is_wanted(const struct shared *shared, struct lane *
 
 // A flood fills the shared part of the ring. The rest is kept for packets that must get through; they still go to the
 // daemon, so looking like one escapes no limit.
-static __always_inline bool takes_reserve(const struct shared *shared, struct lane *lane, const struct packet *packet) {
+static __always_inline bool takes_reserve(struct shared *shared, struct lane *lane, const struct packet *packet) {
     __s64 *reserve;
     if (may_be_control(packet))
         reserve = &lane->reserves[FOR_CONTROL];
@@ -126,9 +141,9 @@ static __always_inline bool takes_reserve(const struct shared *shared, struct la
 static __always_inline int ticket_for(__u64 pair) {
     if (!pair)
         return 0;
-    __u64 hash = pair;
+    __u64 hash = mix(pair);
     for (int probe = 0; probe < TICKET_PROBES; probe++) {
-        hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15ULL;
+        hash = mix(hash);
         __u32 ticket = (hash >> 32) % CARRIER_TICKET + 1;
         __u64 *held = bpf_map_lookup_elem(&shaper_tickets, &ticket);
         if (held ? *held == pair : !bpf_map_update_elem(&shaper_tickets, &ticket, &pair, BPF_NOEXIST))

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <linux/bpf.h>
 #include <linux/if_ether.h>
 #include <linux/in.h>
@@ -25,7 +26,7 @@
 // How far a packet was understood. Each level has the fields of those before it.
 enum depth {
     OPAQUE,    // may be IP, under more tags than are read here
-    NOT_IP,    //
+    NOT_IP,    // or too short to be
     ADDRESSES, // has an IPv6 extension header, or a damaged IPv4 header
     PROTOCOL,  // a fragment, or cut short
     PORTS      // for TCP and UDP; for other protocols, the first four bytes of their header
@@ -33,10 +34,11 @@ enum depth {
 
 struct packet {
     enum depth depth;
+    __u32 type; // of the Ethernet frame, under its tags
     __u32 is_ipv6;
     __u32 protocol;
     __be16 ports[2];
-    __u8 addresses[2][16];
+    __u64 addresses[2][2]; // source, then destination, in network order
 };
 
 static __always_inline bool has_ports(__u32 protocol) {
@@ -53,43 +55,58 @@ static __always_inline bool is_extension(__u8 header) {
            header == IPPROTO_SHIM6;
 }
 
+// Headers are nearly always in the first buffer, where they can be read without a call. Null if the packet is too
+// short.
+static __always_inline const void *header(struct __sk_buff *skb, __u32 offset, void *spare, __u32 bytes) {
+    const void *start = (void *)(long)skb->data + offset;
+    if (start + bytes <= (void *)(long)skb->data_end)
+        return start;
+    return bpf_skb_load_bytes(skb, offset, spare, bytes) ? NULL : spare;
+}
+
 static __always_inline __be16 load_type(struct __sk_buff *skb, __u32 offset) {
-    __be16 type = 0;
-    bpf_skb_load_bytes(skb, offset, &type, sizeof type);
-    return type;
+    __be16 spare;
+    const __be16 *type = header(skb, offset, &spare, sizeof spare);
+    return type ? *type : 0;
 }
 
 static __always_inline void parse_ports(struct __sk_buff *skb, __u32 offset, struct packet *packet) {
-    packet->depth = bpf_skb_load_bytes(skb, offset, packet->ports, sizeof packet->ports) ? PROTOCOL : PORTS;
+    __be16 spare[2];
+    const __be16 *ports = header(skb, offset, spare, sizeof spare);
+    packet->depth = ports ? PORTS : PROTOCOL;
+    if (ports)
+        __builtin_memcpy(packet->ports, ports, sizeof spare);
 }
 
 static __always_inline void parse_ipv4(struct __sk_buff *skb, __u32 offset, struct packet *packet) {
-    struct iphdr ip;
-    if (bpf_skb_load_bytes(skb, offset, &ip, sizeof ip))
+    struct iphdr spare;
+    const struct iphdr *ip = header(skb, offset, &spare, sizeof spare);
+    if (!ip)
         return;
-    __builtin_memcpy(packet->addresses[0], &ip.saddr, 4);
-    __builtin_memcpy(packet->addresses[1], &ip.daddr, 4);
-    packet->protocol = ip.protocol;
-    if (ip.ihl < 5)
+    packet->addresses[0][0] = ip->saddr;
+    packet->addresses[1][0] = ip->daddr;
+    packet->protocol = ip->protocol;
+    if (ip->ihl < 5)
         packet->depth = ADDRESSES;
-    else if (ip.frag_off & bpf_htons(IP_FRAGMENT_BITS))
+    else if (ip->frag_off & bpf_htons(IP_FRAGMENT_BITS))
         packet->depth = PROTOCOL; // the first fragment too, so that all of a datagram goes one way
     else
-        parse_ports(skb, offset + ip.ihl * 4, packet);
+        parse_ports(skb, offset + ip->ihl * 4, packet);
 }
 
 static __always_inline void parse_ipv6(struct __sk_buff *skb, __u32 offset, struct packet *packet) {
-    struct ipv6hdr ip;
-    if (bpf_skb_load_bytes(skb, offset, &ip, sizeof ip))
+    struct ipv6hdr spare;
+    const struct ipv6hdr *ip = header(skb, offset, &spare, sizeof spare);
+    if (!ip)
         return;
-    __builtin_memcpy(packet->addresses[0], &ip.saddr, 16);
-    __builtin_memcpy(packet->addresses[1], &ip.daddr, 16);
+    __builtin_memcpy(packet->addresses[0], &ip->saddr, 16);
+    __builtin_memcpy(packet->addresses[1], &ip->daddr, 16);
     packet->is_ipv6 = 1;
-    packet->protocol = ip.nexthdr;
-    if (is_extension(ip.nexthdr))
+    packet->protocol = ip->nexthdr;
+    if (is_extension(ip->nexthdr))
         packet->depth = ADDRESSES;
     else
-        parse_ports(skb, offset + sizeof ip, packet);
+        parse_ports(skb, offset + sizeof spare, packet);
 }
 
 // `packet` must be zeroed.
@@ -109,22 +126,28 @@ static __always_inline void parse(struct __sk_buff *skb, bool has_ethernet, stru
         if (type == bpf_htons(ETH_P_PPP_SES)) {
             offset += PPPOE_BYTES;
             __be16 ppp = load_type(skb, offset - 2);
-            type = ppp == bpf_htons(PPP_IP)     ? bpf_htons(ETH_P_IP)
-                   : ppp == bpf_htons(PPP_IPV6) ? bpf_htons(ETH_P_IPV6)
-                                                : 0;
+            if (ppp == bpf_htons(PPP_IP))
+                type = bpf_htons(ETH_P_IP);
+            else if (ppp == bpf_htons(PPP_IPV6))
+                type = bpf_htons(ETH_P_IPV6);
         }
     }
     packet->depth = NOT_IP;
+    packet->type = bpf_ntohs(type);
     if (type == bpf_htons(ETH_P_IP))
         parse_ipv4(skb, offset, packet);
     else if (type == bpf_htons(ETH_P_IPV6))
         parse_ipv6(skb, offset, packet);
 }
 
-// Whether the link may need this packet to stay up: ARP and other frames that aren't IP, neighbour discovery, DHCP.
+// Whether the link may need this packet to stay up: ARP, link protocols, neighbour discovery, DHCP.
 static __always_inline bool may_be_control(const struct packet *packet) {
+    __u32 type = packet->type;
+    if (packet->depth == NOT_IP)
+        return type == ETH_P_ARP || type < ETH_P_802_3_MIN || type == ETH_P_SLOW || type == ETH_P_LLDP ||
+               type == ETH_P_PAE || type == ETH_P_PPP_DISC || type == ETH_P_PPP_SES;
     if (packet->depth != PORTS)
-        return packet->depth == NOT_IP;
+        return false;
     __u16 first = bpf_ntohs(packet->ports[0]), second = bpf_ntohs(packet->ports[1]);
     if (packet->protocol == IPPROTO_ICMPV6)
         return first >> 8 >= 133 && first >> 8 <= 137;

@@ -40,9 +40,11 @@ enum reserve {
 #define FIRST_PROTOCOL_BIT 65536
 #define SERVICE_BYTES ((FIRST_PROTOCOL_BIT + 256) / 8)
 
+#define MISS_SLOTS 4096
+
 // Some addresses and some services. The addresses themselves are in the trie.
 struct table {
-    __u64 has_prefixes;
+    __u64 prefix_seed; // 0 with no prefixes, else random and new after every change
     __u64 has_ports;
     __u64 has_protocols;
     __u8 services[SERVICE_BYTES];
@@ -76,12 +78,13 @@ struct shared {
     __u64 cookie; // the tc_index of a packet on its way back
     struct lane lanes[DIRECTIONS];
     struct filter filters[FILTERS];
+    __u64 misses[MISS_SLOTS]; // hashes of addresses that the trie lacked; only the programs use it
 };
 
-// The trie holds the prefixes of all tables, each behind these 16 bits.
+// The trie holds the prefixes of all tables, each behind 32 bits that name its table and family.
 struct prefix_key {
     __u32 bits;
-    __u8 table; // 2 x filter_id, plus 1 for `both`
-    __u8 is_ipv6;
-    __u8 address[16];
-} __attribute__((packed));
+    __u16 table; // 2 x filter_id, plus 1 for `both`
+    __u16 is_ipv6;
+    __u64 address[2];
+};

@@ -1,13 +1,13 @@
 package shaper.linux.bpf;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -23,9 +23,10 @@ import shaper.linux.ffi.Errno;
 /** Half of a coarse filter: counted prefixes in the kernel's trie, and counted ports and protocols in a bitmap. */
 final class FilterTable {
     private static final int KEY_HEADER_BITS = (Layout.KEY_ADDRESS - Layout.KEY_TABLE) * Byte.SIZE;
+    private static final SecureRandom SEEDS = new SecureRandom();
 
     private final MemorySegment table;
-    private final MemorySegment key = Arena.ofAuto().allocate(Layout.KEY_BYTES, Integer.BYTES);
+    private final MemorySegment key = Arena.ofAuto().allocate(Layout.KEY_BYTES, Long.BYTES);
     private final int prefixesFd;
     private final Map<Prefix, Integer> prefixCounts = new HashMap<>();
     /** For each bit, how many ranges start there less how many have just ended. A wide range costs two entries. */
@@ -36,7 +37,7 @@ final class FilterTable {
     FilterTable(MemorySegment table, int prefixesFd, int id) {
         this.table = table;
         this.prefixesFd = prefixesFd;
-        key.set(JAVA_BYTE, Layout.KEY_TABLE, (byte) id);
+        key.set(JAVA_SHORT, Layout.KEY_TABLE, (short) id);
     }
 
     /** All or nothing. */
@@ -63,7 +64,7 @@ final class FilterTable {
 
     /** Brings the kernel's view up to date. A bit that is set before and after is never clear in between. */
     void publish() {
-        table.set(JAVA_LONG, Layout.TABLE_HAS_PREFIXES, prefixCounts.isEmpty() ? 0 : 1);
+        table.set(JAVA_LONG, Layout.TABLE_PREFIX_SEED, prefixCounts.isEmpty() ? 0 : SEEDS.nextLong() | 1);
         if (!servicesChanged) {
             return;
         }
@@ -111,9 +112,9 @@ final class FilterTable {
 
     private MemorySegment keyOf(Prefix prefix) {
         key.set(JAVA_INT, Layout.KEY_BITS, KEY_HEADER_BITS + prefix.length());
-        key.set(JAVA_BYTE, Layout.KEY_IS_IPV6, (byte) (prefix.ipv6() ? 1 : 0));
-        key.set(JAVA_LONG_UNALIGNED, Layout.KEY_ADDRESS, Long.reverseBytes(prefix.high()));
-        key.set(JAVA_LONG_UNALIGNED, Layout.KEY_ADDRESS + Long.BYTES, Long.reverseBytes(prefix.low()));
+        key.set(JAVA_SHORT, Layout.KEY_IS_IPV6, (short) (prefix.ipv6() ? 1 : 0));
+        key.set(JAVA_LONG, Layout.KEY_ADDRESS, Long.reverseBytes(prefix.high()));
+        key.set(JAVA_LONG, Layout.KEY_ADDRESS + Long.BYTES, Long.reverseBytes(prefix.low()));
         return key;
     }
 

@@ -19,7 +19,7 @@ final class Layout {
     static final int FIRST_PROTOCOL_BIT = 65_536;
     static final int SERVICE_BYTES = (FIRST_PROTOCOL_BIT + 256) / 8;
 
-    static final int TABLE_HAS_PREFIXES = 0;
+    static final int TABLE_PREFIX_SEED = 0;
     static final int TABLE_HAS_PORTS = 8;
     static final int TABLE_HAS_PROTOCOLS = 16;
     static final int TABLE_SERVICES = 24;
@@ -46,13 +46,13 @@ final class Layout {
     static final int SHARED_COOKIE = 16;
     static final int SHARED_LANES = 64;
     static final int SHARED_FILTERS = SHARED_LANES + 2 * LANE_BYTES;
-    static final int SHARED_BYTES = (SHARED_FILTERS + 3 * FILTER_BYTES + 63) / 64 * 64;
+    static final int SHARED_MISSES = SHARED_FILTERS + 3 * FILTER_BYTES;
 
     static final int KEY_BITS = 0;
     static final int KEY_TABLE = 4;
-    static final int KEY_IS_IPV6 = 5;
-    static final int KEY_ADDRESS = 6;
-    static final int KEY_BYTES = 22;
+    static final int KEY_IS_IPV6 = 6;
+    static final int KEY_ADDRESS = 8;
+    static final int KEY_BYTES = 24;
 
     private Layout() {}
 }

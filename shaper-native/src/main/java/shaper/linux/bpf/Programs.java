@@ -36,7 +36,8 @@ public final class Programs implements AutoCloseable {
             try {
                 Errno.check(Libbpf.load(object), "load the BPF programs");
                 prefixesFd = Libbpf.mapFd(object, arena.allocateFrom("shaper_prefixes"));
-                shared = mapping.share(Libbpf.mapFd(object, arena.allocateFrom("shaper_shared")), Layout.SHARED_BYTES);
+                shared = mapping.share(
+                        Libbpf.mapFd(object, arena.allocateFrom("shaper_shared")), 0, Layout.SHARED_MISSES);
             } catch (IOException e) {
                 Libbpf.close(object);
                 throw e;

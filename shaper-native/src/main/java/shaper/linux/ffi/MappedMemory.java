@@ -25,7 +25,7 @@ public final class MappedMemory implements Memory, AutoCloseable {
     @Override
     public ByteBuffer allocate(int bytes) {
         try {
-            MemorySegment mapping = map(bytes, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+            MemorySegment mapping = map(bytes, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
             // Advice only: a kernel without huge pages refuses it.
             Libc.call(Syscall.MADVISE, mapping.address(), Math.min(bytes, SMALL_PAGE_BYTES), MADV_NOHUGEPAGE);
             if (bytes > SMALL_PAGE_BYTES) {
@@ -39,12 +39,12 @@ public final class MappedMemory implements Memory, AutoCloseable {
     }
 
     /** Maps the memory behind a descriptor, which the kernel goes on using. */
-    public MemorySegment share(int fd, long bytes) throws IOException {
-        return map(bytes, MAP_SHARED, fd);
+    public MemorySegment share(int fd, long offset, long bytes) throws IOException {
+        return map(bytes, MAP_SHARED, fd, offset);
     }
 
-    private MemorySegment map(long bytes, int flags, int fd) throws IOException {
-        long address = Libc.call(Syscall.MMAP, 0, bytes, PROT_READ_WRITE, flags, fd, 0);
+    private MemorySegment map(long bytes, int flags, int fd, long offset) throws IOException {
+        long address = Libc.call(Syscall.MMAP, 0, bytes, PROT_READ_WRITE, flags, fd, offset);
         Errno.check(address, "map " + bytes + " bytes of memory");
         return Downcalls.adopt(address, bytes, arena, () -> Libc.call(Syscall.MUNMAP, address, bytes, 0));
     }

@@ -17,7 +17,9 @@ public enum Syscall {
     PRCTL(157, 167),
     OPENAT(257, 56),
     PPOLL(271, 73),
-    EVENTFD2(290, 19);
+    EVENTFD2(290, 19),
+    IO_URING_SETUP(425, 425),
+    IO_URING_ENTER(426, 426);
 
     private final long number;
 
