@@ -31,7 +31,7 @@ public final class KeyedLimiter<K> {
     /** Bounds the work of one call. The next search goes on from where this one stopped. */
     private static final int MAX_KEYS_SEARCHED = 32;
 
-    private final Meter meter;
+    private final Gate gate;
     private final int maxKeys;
     private final ConcurrentHashMap<K, AtomicLong> buckets = new ConcurrentHashMap<>();
     private final AtomicLong overflow = new AtomicLong();
@@ -52,7 +52,7 @@ public final class KeyedLimiter<K> {
             throw new IllegalArgumentException("maxKeys must be at least 1, not " + maxKeys);
         }
         this.maxKeys = maxKeys;
-        meter = new Meter(limit, ticker);
+        gate = new Gate(limit, ticker);
     }
 
     /** As {@link Limiter#tryAcquire()}, for this key. */
@@ -62,18 +62,18 @@ public final class KeyedLimiter<K> {
 
     /** As {@link Limiter#tryAcquire(long)}, for this key. */
     public boolean tryAcquire(K key, long cost) {
-        return reserve(key, meter.units(cost), 0) != Meter.REFUSED;
+        return reserve(key, gate.units(cost), 0) != Gate.REFUSED;
     }
 
     /** As {@link Limiter#tryAcquire(long, Duration)}, for this key. Waiting holds up no other key. */
     public boolean tryAcquire(K key, long cost, Duration timeout) throws InterruptedException {
-        return meter.await(reserve(key, meter.units(cost), Meter.patienceNs(timeout)));
+        return gate.await(reserve(key, gate.units(cost), Gate.patienceNs(timeout)));
     }
 
     /** As {@link Limiter#timeUntilAvailable}, for this key. Asking doesn't add the key. */
     public Duration timeUntilAvailable(K key, long cost) {
         long word = buckets.getOrDefault(key, overflow).get();
-        return meter.timeUntilAvailable(word == Meter.RETIRED ? overflow.get() : word, meter.units(cost));
+        return gate.timeUntilAvailable(word == Gate.RETIRED ? overflow.get() : word, gate.units(cost));
     }
 
     /** How many keys are held, idle ones included. */
@@ -88,12 +88,12 @@ public final class KeyedLimiter<K> {
 
     private long reserve(K key, long units, long patienceNs) {
         AtomicLong bucket = buckets.get(key);
-        long waitNs = bucket == null ? Meter.RETIRED : meter.reserve(bucket, units, patienceNs);
-        if (waitNs != Meter.RETIRED) {
+        long waitNs = bucket == null ? Gate.RETIRED : gate.reserve(bucket, units, patienceNs);
+        if (waitNs != Gate.RETIRED) {
             return waitNs;
         }
         synchronized (admission) {
-            return meter.reserve(admit(key), units, patienceNs);
+            return gate.reserve(admit(key), units, patienceNs);
         }
     }
 
@@ -112,12 +112,12 @@ public final class KeyedLimiter<K> {
     }
 
     private boolean forgetIdleKey() {
-        long earned = meter.earned();
+        long earned = gate.earned();
         for (int left = Math.min(maxKeys, MAX_KEYS_SEARCHED); left > 0; left--) {
             if (!search.hasNext()) {
                 search = buckets.entrySet().iterator();
             }
-            if (Meter.retireIfFull(search.next().getValue(), earned)) {
+            if (Gate.retireIfFull(search.next().getValue(), earned)) {
                 search.remove();
                 return true;
             }

@@ -11,7 +11,7 @@ import java.time.Duration;
  * @param burst at least 1, and at most what is earned in 366 days
  */
 public record Limit(long permits, Duration period, long burst) {
-    /** With {@link #MAX_PERMITS_PER_NS}, this keeps every quantity of a {@link Meter} far inside a long. */
+    /** With {@link #MAX_PERMITS_PER_NS}, this keeps every quantity of a {@link Gate} far inside a long. */
     static final Duration HORIZON = Duration.ofDays(366);
 
     private static final int MAX_PERMITS_PER_NS = 10;

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p>A cost is a number of permits, from 1 to the limit's burst. Any other is an {@link IllegalArgumentException}.
  */
 public final class Limiter {
-    private final Meter meter;
+    private final Gate gate;
     private final AtomicLong bucket = new AtomicLong();
 
     public Limiter(Limit limit) {
@@ -25,7 +25,7 @@ public final class Limiter {
     }
 
     Limiter(Limit limit, Ticker ticker) {
-        meter = new Meter(limit, ticker);
+        gate = new Gate(limit, ticker);
     }
 
     /** Takes one permit if there is one now. */
@@ -35,7 +35,7 @@ public final class Limiter {
 
     /** Takes this many permits if they are all there now, and otherwise takes none. */
     public boolean tryAcquire(long cost) {
-        return meter.reserve(bucket, meter.units(cost), 0) != Meter.REFUSED;
+        return gate.reserve(bucket, gate.units(cost), 0) != Gate.REFUSED;
     }
 
     /**
@@ -45,11 +45,11 @@ public final class Limiter {
      * @throws InterruptedException if the thread is interrupted; permits that it was already waiting for stay spent
      */
     public boolean tryAcquire(long cost, Duration timeout) throws InterruptedException {
-        return meter.await(meter.reserve(bucket, meter.units(cost), Meter.patienceNs(timeout)));
+        return gate.await(gate.reserve(bucket, gate.units(cost), Gate.patienceNs(timeout)));
     }
 
     /** How long until this cost would pass if nobody else took any; zero if it would now. Takes nothing. */
     public Duration timeUntilAvailable(long cost) {
-        return meter.timeUntilAvailable(bucket.get(), meter.units(cost));
+        return gate.timeUntilAvailable(bucket.get(), gate.units(cost));
     }
 }

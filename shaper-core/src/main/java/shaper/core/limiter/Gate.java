@@ -14,7 +14,7 @@ import shaper.core.bucket.Refill;
  * count steps and another just after. So a permit is split into units that each take at most a nanosecond to earn. No
  * more than ten are earned in one, so the count runs for 25 years, with two horizons of debt on top, before it wraps.
  */
-final class Meter {
+final class Gate {
     /** The answer of {@link #reserve} when the wait would be too long. */
     static final long REFUSED = -1;
 
@@ -28,7 +28,7 @@ final class Meter {
     private final long depth;
     private final Refill refill;
 
-    Meter(Limit limit, Ticker ticker) {
+    Gate(Limit limit, Ticker ticker) {
         long periodNs = limit.period().toNanos();
         this.ticker = ticker;
         startNs = ticker.nowNs();
