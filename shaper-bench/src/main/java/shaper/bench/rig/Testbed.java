@@ -1,0 +1,112 @@
+package shaper.bench.rig;
+
+import java.time.Duration;
+import shaper.lab.Host;
+import shaper.lab.Job;
+import shaper.lab.Lab;
+import shaper.lab.Pair;
+import shaper.lab.Wait;
+
+/** A fresh pair of namespaces for one trial. Contenders stand at the near end, and shape what it sends. */
+public final class Testbed implements AutoCloseable {
+    private static final Duration FLOOD_WARM_UP = Duration.ofMillis(700);
+
+    private final Lab lab = new Lab();
+    private final Pair link = lab.pair();
+
+    public Testbed() {
+        // The far end counts what arrives for the guests, and has no route to pass it on.
+        near().run("ip", "route", "add", Guests.NETWORK, "via", Pair.FAR_V4);
+        // IPv6 announces itself with enough bytes to show under the slowest limit.
+        near().sysctl("net.ipv6.conf." + Pair.DEV + ".disable_ipv6", 1);
+        link.ping().count(1).run();
+    }
+
+    public Lab lab() {
+        return lab;
+    }
+
+    public Pair link() {
+        return link;
+    }
+
+    public Host near() {
+        return link.near();
+    }
+
+    /** Puts all that the near end sends under one limit. The bare link and the relay have none. */
+    public void limit(Contender contender, long bitsPerSecond) {
+        switch (contender) {
+            case SHAPER -> {
+                startDaemon();
+                near().shaper("set all --total out=" + bitsPerSecond + "bit");
+            }
+            case BARE -> {}
+            case RELAY -> Relay.start(near());
+            case TBF -> tc(Tc.tbf(bitsPerSecond));
+            case DEFAULT_HTB -> tc(Tc.defaultHtb(bitsPerSecond));
+            case TUNED_HTB -> tc(Tc.tunedHtb(bitsPerSecond));
+        }
+    }
+
+    /** The daemon stores its rules, as it does on a real host. */
+    public Job startDaemon() {
+        return near().startDaemon(
+                        Pair.DEV,
+                        "--state-dir",
+                        lab.directory().resolve("state").toString());
+    }
+
+    /** Writes a rules file, and gives the arguments that apply it. */
+    public String applyArguments(String rules) {
+        return "apply " + lab.write("rules.toml", rules).getFileName();
+    }
+
+    public void apply(String rules) {
+        near().shaper(applyArguments(rules));
+    }
+
+    public void tc(String batch) {
+        near().run("tc", "-batch", lab.write("tc.batch", batch).toString());
+    }
+
+    /** Starts a {@link Flood}, and returns once each of its flows has sent a packet. */
+    public Job startFlood(int firstGuest, int guests, int flows) {
+        Job flood = near().startJava(Flood.class, firstGuest, guests, flows);
+        flood.awaitOutput(Flood.READY);
+        return flood;
+    }
+
+    /** How many packets a second of a {@link Flood} reach the far end. */
+    public double floodPacketsPerSecond(int firstGuest, int guests, int flows, Duration time) {
+        // A process's entry in /proc shows its namespace's counters, so reading them takes no further process.
+        Job window = link.far().start("sleep", "infinity");
+        Job flood = startFlood(firstGuest, guests, flows);
+        Wait.sleep(FLOOD_WARM_UP);
+        long before = receivedPackets(window);
+        long startNs = System.nanoTime();
+        Wait.sleep(time);
+        double perSecond = (receivedPackets(window) - before) / ((System.nanoTime() - startNs) / 1e9);
+        if (!flood.isAlive()) {
+            throw new IllegalStateException("the flood ended early: " + flood.await());
+        }
+        flood.kill();
+        return perSecond;
+    }
+
+    /** How many flows the daemon holds now. */
+    public int trackedFlows() {
+        return near().status().requiredAt("/interfaces/0/out/flows").asInt();
+    }
+
+    private static long receivedPackets(Job inNamespace) {
+        String counters = Machine.field("/proc/" + inNamespace.pid() + "/net/dev", Pair.DEV)
+                .orElseThrow();
+        return Long.parseLong(counters.split(" +", -1)[1]);
+    }
+
+    @Override
+    public void close() {
+        lab.close();
+    }
+}

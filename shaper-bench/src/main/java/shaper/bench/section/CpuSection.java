@@ -1,0 +1,62 @@
+package shaper.bench.section;
+
+import static shaper.bench.rig.Contender.SHAPER;
+import static shaper.bench.rig.Contender.TUNED_HTB;
+
+import java.time.Duration;
+import java.util.List;
+import shaper.bench.report.Metric;
+import shaper.bench.report.Numbers;
+import shaper.bench.report.Samples;
+import shaper.bench.report.Target;
+import shaper.bench.rig.Contender;
+import shaper.bench.rig.Machine;
+import shaper.bench.rig.Testbed;
+import shaper.lab.Iperf;
+import shaper.lab.Running;
+import shaper.lab.Transfer;
+import shaper.lab.Wait;
+
+/** What the whole machine spends, sender and receiver included, while one CUBIC stream is held to a limit. */
+final class CpuSection implements Section {
+    private static final Metric CPU = Metric.of("Whole machine, % of a core", TUNED_HTB.label());
+    private static final Metric RATE = Metric.of("Share of the limit reached, %");
+
+    private static final long SLOW = 1_000_000_000L;
+    private static final long FAST = 10 * SLOW;
+
+    @Override
+    public void measureRound(Effort effort, Samples samples) {
+        // The daemon compiles its packet path in its first seconds, which is not a running cost.
+        Duration warmUp = Duration.ofSeconds(2);
+        for (long rate : List.of(SLOW, FAST)) {
+            for (Contender contender : List.of(SHAPER, TUNED_HTB)) {
+                try (Testbed bed = new Testbed()) {
+                    bed.limit(contender, rate);
+                    Iperf stream = bed.link().iperf().seconds((int)
+                            warmUp.plus(effort.trial()).toSeconds());
+                    Running<Transfer> transfer = stream.start();
+                    Wait.sleep(warmUp.minusMillis(100));
+                    double percent = Machine.cpuPercent(effort.trial());
+                    samples.add(CPU, Numbers.rate(rate), contender.label(), percent);
+                    samples.add(
+                            RATE,
+                            Numbers.rate(rate),
+                            contender.label(),
+                            100 * transfer.await().bitsPerSecond() / rate);
+                }
+            }
+        }
+    }
+
+    @Override
+    public List<Target> targets(Samples samples) {
+        return List.of(target(samples, SLOW, 2), target(samples, FAST, 1.2));
+    }
+
+    private static Target target(Samples samples, long rate, double bound) {
+        String work = Numbers.rate(rate);
+        return Target.atMost(
+                "The machine's CPU at " + work, samples.ratio(CPU, work, TUNED_HTB.label()), bound, " × tuned htb");
+    }
+}
