@@ -21,6 +21,7 @@ lint     shellcheck                       shellcheck
 lint     clang-format                     clang-format
 lab      ethtool                          ethtool
 lab      nft                              nftables
+lab      socat                            socat
 lab      sysctl                           procps
 lab      tcpdump                          tcpdump
 lab      tmux                             tmux

@@ -7,18 +7,18 @@ import shaper.lab.Host;
 import shaper.lab.Wait;
 
 /** Counts, and then discards, the packets that reach a host and match an nftables expression. */
-final class Arrivals {
+public final class Arrivals {
     private static final Pattern READING = Pattern.compile("packets (\\d+) bytes (\\d+)[^@]*@(\\d+)");
     private static final int ETHERNET_BYTES = 14;
 
     private final Host host;
     private final String table;
 
-    record Rate(double packetsPerSecond, double bitsPerSecond) {}
+    public record Rate(double packetsPerSecond, double bitsPerSecond) {}
 
     private record Reading(long packets, long frameBytes, long timeNs) {}
 
-    Arrivals(Host host, String name, String match) {
+    public Arrivals(Host host, String name, String match) {
         this.host = host;
         table = "inet " + name;
         host.run(
@@ -27,11 +27,11 @@ final class Arrivals {
                         .formatted(table, match));
     }
 
-    long packets() {
+    public long packets() {
         return read().packets();
     }
 
-    Rate over(Duration time) {
+    public Rate over(Duration time) {
         Reading first = read();
         Wait.sleep(time);
         Reading last = read();

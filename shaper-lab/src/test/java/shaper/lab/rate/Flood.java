@@ -11,17 +11,17 @@ import shaper.lab.Host;
 import shaper.lab.Job;
 
 /** Sends, for a fixed time, packets that take no notice of loss, spread over a range of ports. */
-record Flood(Kind kind, int packetsPerSecond, int payloadBytes, int ports) {
+public record Flood(Kind kind, int packetsPerSecond, int payloadBytes, int ports) {
     static final int FIRST_PORT = 10_000;
     static final int MANY_PORTS = 50_000;
-    static final int FLAT_OUT = 10_000_000;
+    public static final int FLAT_OUT = 10_000_000;
 
-    enum Kind {
+    public enum Kind {
         UDP,
         SYN
     }
 
-    static Flood udp(int packetsPerSecond, int payloadBytes, int ports) {
+    public static Flood udp(int packetsPerSecond, int payloadBytes, int ports) {
         return new Flood(Kind.UDP, packetsPerSecond, payloadBytes, ports);
     }
 
@@ -30,7 +30,7 @@ record Flood(Kind kind, int packetsPerSecond, int payloadBytes, int ports) {
     }
 
     /** Returns once packets flow. */
-    Job start(Host from, String to, int seconds) {
+    public Job start(Host from, String to, int seconds) {
         Job job = from.startJava(Flood.class, kind, packetsPerSecond, payloadBytes, ports, to, seconds);
         job.awaitOutput("sending");
         return job;

@@ -13,18 +13,18 @@ import shaper.lab.WithLab;
 
 /** Gives each test a fresh link, with a daemon and no rules on its near end, and more hosts at its far end. */
 @WithLab
-abstract class ShapedLink {
-    static final double MBIT = 1e6;
+public abstract class ShapedLink {
+    protected static final double MBIT = 1e6;
     /** Generous, for busy machines. The demo and the benchmark show the tight figures. */
-    static final Percentage MARGIN = withinPercentage(10);
+    protected static final Percentage MARGIN = withinPercentage(10);
 
-    static final String ALICE = "192.0.2.10";
-    static final String BOB = "192.0.2.11";
-    static final String CAROL = "192.0.2.12";
+    protected static final String ALICE = "192.0.2.10";
+    protected static final String BOB = "192.0.2.11";
+    protected static final String CAROL = "192.0.2.12";
 
-    Pair link;
-    Host near;
-    Job daemon;
+    protected Pair link;
+    protected Host near;
+    protected Job daemon;
 
     @BeforeEach
     void startDaemon(Lab lab) {
@@ -42,7 +42,7 @@ abstract class ShapedLink {
         return near.iperf(link.far(), address);
     }
 
-    long counter(String rule, String direction, String name) {
+    protected long counter(String rule, String direction, String name) {
         return near.rule(rule).required(direction).required(name).asLong();
     }
 }
