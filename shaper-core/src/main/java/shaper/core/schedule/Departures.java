@@ -10,7 +10,6 @@ import shaper.core.packet.Packet;
 import shaper.core.policy.Path;
 import shaper.core.policy.Policy;
 import shaper.core.policy.Seat;
-import shaper.core.rule.Scope;
 
 /** Releases waiting packets, a piece at a time, as their turns come and their totals grant them. */
 final class Departures {
@@ -142,13 +141,21 @@ final class Departures {
     private int pieceSegments(int flow, Policy policy) {
         long segments = head.segments();
         for (Meter meter : policy.queueing) {
-            long piece = meter.allowance().piece();
-            if (meter.scope() == Scope.TOTAL) {
-                long sharers = Math.min(turns.sharers(flow, policy.path), MAX_SHARERS);
-                piece = Math.min(piece, meter.allowance().perSecond() / (ROUNDS_IN_A_SECOND * sharers));
+            segments = Math.min(segments, segmentsWorth(meter, meter.allowance().piece()));
+        }
+        int flowsOfHost = tracker.hosts.backloggedFlows(tracker.flows.host(flow));
+        for (Seat seat : policy.path.seats()) {
+            Meter meter = seat.total().meter();
+            if (meter != null) {
+                long sharers = Math.min((long) flowsOfHost * seat.total().backloggedHosts(), MAX_SHARERS);
+                long turn = meter.allowance().perSecond() / (ROUNDS_IN_A_SECOND * sharers);
+                segments = Math.min(segments, segmentsWorth(meter, turn));
             }
-            segments = Math.min(segments, piece / Math.max(meter.cost(head, 1), 1));
         }
         return head.nearestCut(segments);
+    }
+
+    private long segmentsWorth(Meter meter, long units) {
+        return units / Math.max(meter.cost(head, 1), 1);
     }
 }

@@ -119,11 +119,6 @@ final class Turns {
         return flowsOfHost.first(hostsOfPath.first(path.id()));
     }
 
-    /** About how many flows take turns with this one on its path. */
-    long sharers(int flow, Path path) {
-        return (long) flowsOfHost.size(flows.host(flow)) * hostsOfPath.size(path.id());
-    }
-
     void sleep(Total total, long waitNs) {
         totals.put(total, clock.nowNs() + waitNs);
     }
