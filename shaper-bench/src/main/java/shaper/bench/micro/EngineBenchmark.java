@@ -94,7 +94,7 @@ public class EngineBenchmark {
 
     @Benchmark
     @OperationsPerInvocation(BATCH)
-    public void batch() {
+    public void batch(Allocation counted) {
         for (int packet = 0; packet < BATCH; packet++) {
             receive(random.nextInt(flows));
         }

@@ -1,9 +1,6 @@
 package shaper.bench.micro;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Map;
-import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -12,8 +9,8 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** One fork of one benchmark, so that contenders can take turns. The score is in the benchmark's own unit. */
-public record Jmh(double score, double allocatedBytesPerOperation) {
+/** One fork of one benchmark, so that contenders can take turns. */
+public record Jmh(RunResult result) {
     private static final TimeValue ITERATION = TimeValue.milliseconds(300);
 
     /** Warms up for so many iterations of 300 ms, and then measures for as many. */
@@ -29,18 +26,23 @@ public record Jmh(double score, double allocatedBytesPerOperation) {
                 .measurementTime(ITERATION)
                 .jvmArgs(jvmOptions)
                 .jvmArgsAppend("--sun-misc-unsafe-memory-access=allow")
-                .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
         parameters.forEach((name, value) -> options.param(name, value.toString()));
         try {
-            RunResult result = new Runner(options.build()).runSingle();
-            return new Jmh(
-                    result.getPrimaryResult().getScore(),
-                    requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
-                            .getScore());
+            return new Jmh(new Runner(options.build()).runSingle());
         } catch (RunnerException e) {
             throw new IllegalStateException(benchmark.getSimpleName() + " " + parameters + " failed", e);
         }
+    }
+
+    /** In the benchmark's own unit. */
+    public double score() {
+        return result.getPrimaryResult().getScore();
+    }
+
+    /** For a benchmark that takes an {@link Allocation}. */
+    public double allocatedBytesPerOperation() {
+        return Allocation.bytesPerOperation(result);
     }
 }

@@ -22,9 +22,6 @@ final class EngineSection implements Section {
     private static final int FEW = 1000;
     private static final int MANY = 1_000_000;
 
-    /** JMH's own few kilobytes in each iteration are counted with the engine's. The smallest object has 16 bytes. */
-    private static final double NOISE_BYTES = 0.05;
-
     @Override
     public void measureRound(Effort effort, Samples samples) {
         for (int flows : List.of(FEW, MANY)) {
@@ -61,7 +58,7 @@ final class EngineSection implements Section {
                 .mapToDouble(work -> samples.ours(ALLOCATION, work))
                 .max()
                 .orElseThrow();
-        targets.add(Target.atMost("Allocation for a packet: none beyond JMH's own", bytes, NOISE_BYTES, " B"));
+        targets.add(Target.atMost("The engine's allocation for a packet", Math.round(bytes * 1000) / 1000.0, 0, " B"));
         return targets;
     }
 }
