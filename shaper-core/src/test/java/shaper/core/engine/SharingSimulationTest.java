@@ -214,7 +214,7 @@ class SharingSimulationTest {
         try (Simulation simulation = new Simulation(1)) {
             simulation.set(rule("link", Scope.PER_FLOW, 8 * MBIT));
             List<Sender> senders = IntStream.rangeClosed(1, 4)
-                    .mapToObj(i -> simulation.from("10.0.0." + i, i).offering(3.0 * i * MBIT - i % 2 * 2 * MBIT))
+                    .mapToObj(i -> simulation.from("10.0.0." + i, i).offering(0.6 * i * i * MBIT))
                     .toList();
             simulation.run(3 * SECOND);
 
