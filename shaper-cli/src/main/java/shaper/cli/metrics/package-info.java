@@ -1,0 +1,5 @@
+/** Prometheus metrics. */
+@NullMarked
+package shaper.cli.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The live, full-screen view. */
+@NullMarked
+package shaper.cli.top;
+
+import org.jspecify.annotations.NullMarked;
