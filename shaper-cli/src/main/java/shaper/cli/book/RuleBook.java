@@ -118,7 +118,8 @@ public final class RuleBook {
             store.commit();
         } catch (IOException e) {
             enforce(plan.interfaces().stream()
-                    .map(made -> new Datapath.Change(made.dev(), index(made.dev()), made.removed(), made.added()))
+                    .map(made -> new Datapath.Change(
+                            made.dev(), index(made.dev()), /* added= */ made.removed(), /* removed= */ made.added()))
                     .toList());
             throw e;
         }
