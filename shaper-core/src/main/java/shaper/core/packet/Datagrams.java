@@ -41,7 +41,7 @@ public final class Datagrams {
     /** Takes note of a newly parsed fragment, and gives a later one's key the first one's ports. */
     public void track(Packet fragment, FlowKey key, long nowNs) {
         System.arraycopy(key.words(), 0, name, 0, FlowKey.WORDS - 1);
-        name[FlowKey.WORDS - 1] = fragment.datagram;
+        name[FlowKey.WORDS - 1] = (long) fragment.datagram << 1 | (key.isIpv6() ? 1 : 0);
         long identity = keyHash.of(name);
         fragment.datagram = (int) identity;
         int place = placeOf(fragment);
