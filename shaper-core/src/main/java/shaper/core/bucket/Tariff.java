@@ -10,6 +10,8 @@ public record Tariff(Charge charge, int overheadBytes, boolean matchesByPort) {
 
     /** Under a payload charge, empty packets would otherwise be unlimited. */
     private static final int MIN_PAYLOAD_BYTES = 16;
+    /** More than any ordinary headers. Tags and IPv6 extensions can fill a frame, and would carry data for free. */
+    private static final int MAX_FREE_HEADER_BYTES = 192;
 
     private static final int MIN_ETHERNET_FRAME_BYTES = 60;
 
@@ -29,11 +31,12 @@ public record Tariff(Charge charge, int overheadBytes, boolean matchesByPort) {
 
     private long otherBytes(Packet packet, long segments) {
         int payloadBytes = packet.payloadBytes((int) segments);
+        int excessHeaderBytes = Math.max(packet.headerBytes() - MAX_FREE_HEADER_BYTES, 0);
         if (charge == Charge.IP) {
-            return payloadBytes + segments * packet.ipHeaderBytes();
+            return payloadBytes + segments * Math.max(packet.ipHeaderBytes(), excessHeaderBytes);
         }
         if (charge == Charge.PAYLOAD) {
-            return Math.max(payloadBytes, segments * MIN_PAYLOAD_BYTES);
+            return Math.max(payloadBytes + segments * excessHeaderBytes, segments * MIN_PAYLOAD_BYTES);
         }
         return Math.max(packet.frameBytes((int) segments), segments * MIN_ETHERNET_FRAME_BYTES)
                 + segments * ETHERNET_WIRE_BYTES;
