@@ -16,7 +16,7 @@ import shaper.core.rule.RuleLimits;
  * @param <T> what the caller keeps with each rule
  */
 public final class RuleIndex<T> {
-    /** A rule with more pairs of address and port than this is indexed by address, and its ports are scanned. */
+    /** A rule whose two lists multiply to more than this is indexed by address, and its ports are scanned. */
     private static final int MAX_INDEXED_PAIRS = 256;
 
     private static final Prefix EVERY_PORT = portBlock(0, 0);
@@ -91,8 +91,8 @@ public final class RuleIndex<T> {
         if (addresses.isEmpty()) {
             return new RuleIndex<>(editPorts(anyAddress, match.ports(), edit), ipv4, ipv6);
         }
-        boolean byPort =
-                addresses.size() == 1 || addresses.size() * match.ports().size() <= MAX_INDEXED_PAIRS;
+        boolean byPort = Math.min(addresses.size(), match.ports().size()) == 1
+                || addresses.size() * match.ports().size() <= MAX_INDEXED_PAIRS;
         RuleIndex<T> index = this;
         for (Prefix address : addresses) {
             PrefixTrie<PrefixTrie<Entry<T>>> family = index.addresses(address.ipv6());
