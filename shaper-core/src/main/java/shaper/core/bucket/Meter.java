@@ -35,7 +35,7 @@ public final class Meter {
         this.baseNs = clock.nowNs();
     }
 
-    /** Changes the limit. Every bucket keeps the tokens that it holds, as far as they fit, and gains none. */
+    /** Changes the limit. A bucket keeps its tokens as far as they fit, and gains only what it earned while full. */
     public void retune(Allowance newAllowance, Tariff newTariff) {
         tariff = newTariff;
         if (!newAllowance.equals(allowance)) {
