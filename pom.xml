@@ -33,6 +33,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
+        <scope>test</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -87,7 +93,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -184,6 +190,27 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Jazzer rewrites every class in the JVM that it runs in. That guides fuzzing, but would only slow other tests. -->
+    <profile>
+      <id>replay-fuzz-inputs</id>
+      <activation>
+        <property>
+          <name>!env.JAZZER_FUZZ</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <jazzer.hooks>false</jazzer.hooks>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

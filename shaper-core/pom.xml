@@ -10,4 +10,11 @@
   </parent>
   <artifactId>shaper-core</artifactId>
   <description>Rules, packet views, buckets, the scheduler and the engine. Needs java.base alone.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+    </dependency>
+  </dependencies>
 </project>
