@@ -2,6 +2,7 @@ package shaper.bench.report;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.Locale;
@@ -13,7 +14,7 @@ public final class Numbers {
     /** Three significant digits, and at most three decimals. */
     public static String format(double value) {
         return new DecimalFormat("#,##0.###", DecimalFormatSymbols.getInstance(Locale.ROOT))
-                .format(new BigDecimal(value, new MathContext(3)));
+                .format(new BigDecimal(value, new MathContext(3)).setScale(3, RoundingMode.HALF_EVEN));
     }
 
     /** Such as "1,000 flows" or "1 thread". */

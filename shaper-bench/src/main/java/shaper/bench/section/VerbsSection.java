@@ -3,6 +3,8 @@ package shaper.bench.section;
 import static shaper.bench.rig.Contender.SHAPER;
 
 import java.util.List;
+import java.util.Map;
+import shaper.lab.Lab;
 import shaper.bench.report.Metric;
 import shaper.bench.report.Numbers;
 import shaper.bench.report.Samples;
@@ -48,6 +50,7 @@ final class VerbsSection implements Section {
                 for (Verb verb : verbs(apply)) {
                     samples.add(TIME, verb.label(), load.label(), ms(bed, verb.arguments()));
                 }
+                samples.add(TIME, "`top`, until its first screen", load.label(), topMs(bed));
                 samples.add(HELD, "After the last verb", load.label(), bed.trackedFlows());
                 if (load.equals(SMALL)) {
                     besideBarePicocli(bed, effort, samples);
@@ -82,6 +85,15 @@ final class VerbsSection implements Section {
             samples.add(START, "`status`", SHAPER.label(), ms(bed, "status"));
             samples.add(START, "`status`", BARE_PICOCLI, Stopwatch.ms(bare::run));
         }
+    }
+
+    private static double topMs(Testbed bed) {
+        long startNs = System.nanoTime();
+        Job terminal = bed.near().start(Map.of("TERM", "xterm", "SHAPER", Lab.launcher().toString()), List.of("script", "-qfc", "stty rows 40 cols 120; exec \"$SHAPER\" top", "/dev/null"));
+        terminal.awaitOutput(Pair.DEV + " attached");
+        double ms = (System.nanoTime() - startNs) / 1e6;
+        terminal.kill();
+        return ms;
     }
 
     private static double ms(Testbed bed, String arguments) {
