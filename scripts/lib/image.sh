@@ -10,6 +10,9 @@ make_image() {
   install -D -m 644 -t "$image/lib" packaging/launcher/*.options shaper-cli/target/shaper-cli-*.jar \
     shaper-cli/target/lib/*.jar
 
+  # Unpacked here, the stub of jnr loads even where the temporary folder is mounted noexec.
+  (cd "$image/lib" && jar --extract --file jffi-*-native.jar "jni/$(uname -m)-Linux" && rm jffi-*-native.jar)
+
   # The manifest fixes the order of the class path, which the start-up cache depends on.
   {
     printf 'Main-Class: shaper.cli.command.Main\nEnable-Native-Access: ALL-UNNAMED\nClass-Path: \n'
@@ -19,6 +22,6 @@ make_image() {
 
   # Cached adapters are machine code for the build machine's processor, so they are left out.
   "$image/runtime/bin/java" "@$image/lib/client.options" -XX:AOTCacheOutput="$image/lib/client.aot" \
-    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -jar "$image/lib/shaper.jar" --help \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -cp "$image/lib/shaper.jar" shaper.cli.command.Rehearsal \
     >shaper-cli/target/training.log 2>&1 || say "No start-up cache was made: see shaper-cli/target/training.log"
 }

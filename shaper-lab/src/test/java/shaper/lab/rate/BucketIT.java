@@ -41,7 +41,7 @@ class BucketIT extends ShapedLink {
 
         assertThat(flood.await().bitsPerSecond()).isCloseTo(10 * MBIT, MARGIN);
         assertThat(during.required("dropped").asLong()).isPositive();
-        assertThat(during.required("queue_delay_ms").asDouble()).isLessThan(1);
+        assertThat(during.required("queue_delay_ns").asDouble() / 1e6).isLessThan(1);
     }
 
     @Test

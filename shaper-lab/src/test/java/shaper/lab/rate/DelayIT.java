@@ -43,7 +43,7 @@ class DelayIT extends ShapedLink {
         assertThat(transfer.bitsPerSecond()).isCloseTo(100 * MBIT, MARGIN);
         assertThat(during.required("ecn_marked").asLong()).isPositive();
         assertThat(during.required("dropped").asLong()).isZero();
-        assertThat(during.required("queue_delay_ms").asDouble()).isLessThan(25);
+        assertThat(during.required("queue_delay_ns").asDouble() / 1e6).isLessThan(25);
         // A sender on a busy machine may probe for a loss that didn't happen.
         assertThat(transfer.retransmits()).isLessThan(20);
     }

@@ -73,7 +73,7 @@ class FloodIT extends ShapedLink {
         // One sender can't outrun the daemon, so it is held back, for less time than makes traffic bypass it.
         near.run("sh", "-c", "kill -s STOP %1$d; sleep 0.12; kill -s CONT %1$d".formatted(daemon.pid()));
         flood.stop();
-        assertThat(outbound().required("overload").asLong()).isPositive();
+        assertThat(outbound().required("overload_drops").asLong()).isPositive();
     }
 
     /** Checks everything but the flood's own limit, and returns how much of the flood passed. */
