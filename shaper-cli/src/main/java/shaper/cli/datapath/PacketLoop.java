@@ -18,7 +18,8 @@ import shaper.linux.ffi.Wakeup;
  * dies, its lanes fail open at once.
  */
 final class PacketLoop implements AutoCloseable {
-    private static final long HEARTBEAT_PERIOD_NS = Lane.HEARTBEAT_LEASE_NS / 5;
+    /** When idle. A busy loop beats at every turn. */
+    private static final long HEARTBEAT_PERIOD_NS = 100_000_000;
     private static final long SECOND_NS = 1_000_000_000;
     private static final long UNHEALTHY_AFTER_NS = 2 * SECOND_NS;
     /** Callers take turns and wait for their answer, so this is never reached. */
