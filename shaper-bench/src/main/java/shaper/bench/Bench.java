@@ -88,8 +88,9 @@ public final class Bench implements Callable<Integer> {
         Samples samples =
                 new Samples(Machine.describe(), LocalDate.now(ZoneOffset.UTC).toString());
         long startNs = System.nanoTime();
-        for (int round = 1; round <= effort.rounds(); round++) {
-            System.err.printf("%s: round %d of %d%n", topic, round, effort.rounds());
+        int rounds = quick ? 1 : topic.section().fullRounds();
+        for (int round = 1; round <= rounds; round++) {
+            System.err.printf("%s: round %d of %d%n", topic, round, rounds);
             topic.section().measureRound(effort, samples);
         }
         System.out.printf("%n## %s (%.0f s)%n%n", topic, (System.nanoTime() - startNs) / 1e9);

@@ -46,7 +46,7 @@ public record Samples(String machine, String date, List<Series> series) {
         return distinct(metric, Series::work);
     }
 
-    List<String> contenders(Metric metric) {
+    public List<String> contenders(Metric metric) {
         return distinct(metric, Series::contender);
     }
 

@@ -1,5 +1,6 @@
 package shaper.bench.rig;
 
+import java.time.Duration;
 import shaper.bench.report.Samples;
 
 /** What can stand between the sender and its link. */
@@ -15,6 +16,11 @@ public enum Contender {
 
     Contender(String label) {
         this.label = label;
+    }
+
+    /** How long traffic runs before its steady state is measured. A new JVM is compiling its packet path till then. */
+    public Duration warmUp() {
+        return Duration.ofMillis(this == SHAPER || this == RELAY ? 2500 : 500);
     }
 
     public String label() {

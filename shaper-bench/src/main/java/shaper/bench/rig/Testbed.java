@@ -9,7 +9,7 @@ import shaper.lab.Wait;
 
 /** A fresh pair of namespaces for one trial. Contenders stand at the near end, and shape what it sends. */
 public final class Testbed implements AutoCloseable {
-    private static final Duration FLOOD_WARM_UP = Duration.ofMillis(700);
+    private static final int MAX_FILLING_PASSES = 3;
 
     private final Lab lab = new Lab();
     private final Pair link = lab.pair();
@@ -71,18 +71,18 @@ public final class Testbed implements AutoCloseable {
     }
 
     /** Starts a {@link Flood}, and returns once each of its flows has sent a packet. */
-    public Job startFlood(int firstGuest, int guests, int flows) {
+    private Job startFlood(int firstGuest, int guests, int flows) {
         Job flood = near().startJava(Flood.class, firstGuest, guests, flows);
         flood.awaitOutput(Flood.READY);
         return flood;
     }
 
     /** How many packets a second of a {@link Flood} reach the far end. */
-    public double floodPacketsPerSecond(int firstGuest, int guests, int flows, Duration time) {
+    public double floodPacketsPerSecond(int firstGuest, int guests, int flows, Duration warmUp, Duration time) {
         // A process's entry in /proc shows its namespace's counters, so reading them takes no further process.
         Job window = link.far().start("sleep", "infinity");
         Job flood = startFlood(firstGuest, guests, flows);
-        Wait.sleep(FLOOD_WARM_UP);
+        Wait.sleep(warmUp);
         long before = receivedPackets(window);
         long startNs = System.nanoTime();
         Wait.sleep(time);
@@ -92,6 +92,13 @@ public final class Testbed implements AutoCloseable {
         }
         flood.kill();
         return perSecond;
+    }
+
+    /** Has the daemon hold about this many flows. One pass may not do: it drops what it can't keep up with. */
+    public void fillFlows(int flows) {
+        for (int pass = 0; pass < MAX_FILLING_PASSES && trackedFlows() < 0.95 * flows; pass++) {
+            startFlood(0, Math.min(flows, 1000), flows).kill();
+        }
     }
 
     /** How many flows the daemon holds now. */

@@ -29,7 +29,7 @@ final class AccuracySection implements Section {
     private static final long MEGA = 1_000_000;
     private static final long GIGA = 1000 * MEGA;
     private static final List<Long> RATES = List.of(64_000L, MEGA, 10 * MEGA, 100 * MEGA, GIGA, 10 * GIGA, 20 * GIGA);
-    private static final List<Long> QUICK_RATES = List.of(MEGA, GIGA, 20 * GIGA);
+    private static final List<Long> QUICK_RATES = List.of(GIGA, 20 * GIGA);
 
     /** Below this, TCP's own timeouts leave gaps, and a window holds too few packets to judge. */
     private static final long LOWEST_TCP_RATE = 10 * MEGA;
@@ -40,7 +40,7 @@ final class AccuracySection implements Section {
     public void measureRound(Effort effort, Samples samples) {
         for (long rate : effort.pick(RATES, QUICK_RATES)) {
             for (Contender contender : List.of(SHAPER, TBF, DEFAULT_HTB, TUNED_HTB)) {
-                measure(contender, rate, FIRST_BURST.plus(effort.trial()), samples);
+                measure(contender, rate, Duration.ofMillis(effort.pick(2000, 1400)), samples);
             }
         }
     }

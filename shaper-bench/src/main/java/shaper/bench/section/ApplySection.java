@@ -2,6 +2,7 @@ package shaper.bench.section;
 
 import static shaper.bench.rig.Contender.SHAPER;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,7 +46,7 @@ final class ApplySection implements Section {
                         SHAPER.label(),
                         Stopwatch.ms(() -> bed.near().shaper(arguments)) / 1e3);
                 if (rules == MANY) {
-                    Runnable rest = () -> Wait.sleep(effort.trial());
+                    Runnable rest = () -> Wait.sleep(Duration.ofSeconds(1));
                     bed.link().ping().count(10).run();
                     samples.add(STALL, "At rest", SHAPER.label(), slowestPingMs(bed, rest));
                     samples.add(STALL, work, SHAPER.label(), slowestPingMs(bed, apply));

@@ -3,7 +3,6 @@ package shaper.bench.section;
 import static shaper.bench.rig.Contender.SHAPER;
 import static shaper.bench.rig.Contender.TUNED_HTB;
 
-import java.time.Duration;
 import java.util.List;
 import shaper.bench.report.Metric;
 import shaper.bench.report.Numbers;
@@ -12,7 +11,6 @@ import shaper.bench.report.Target;
 import shaper.bench.rig.Contender;
 import shaper.bench.rig.Machine;
 import shaper.bench.rig.Testbed;
-import shaper.lab.Iperf;
 import shaper.lab.Running;
 import shaper.lab.Transfer;
 import shaper.lab.Wait;
@@ -27,16 +25,13 @@ final class CpuSection implements Section {
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        // The daemon compiles its packet path in its first seconds, which is not a running cost.
-        Duration warmUp = Duration.ofSeconds(2);
         for (long rate : List.of(SLOW, FAST)) {
             for (Contender contender : List.of(SHAPER, TUNED_HTB)) {
                 try (Testbed bed = new Testbed()) {
                     bed.limit(contender, rate);
-                    Iperf stream = bed.link().iperf().seconds((int)
-                            warmUp.plus(effort.trial()).toSeconds());
-                    Running<Transfer> transfer = stream.start();
-                    Wait.sleep(warmUp.minusMillis(100));
+                    int seconds = (int) contender.warmUp().plus(effort.trial()).toSeconds() + 1;
+                    Running<Transfer> transfer = bed.link().iperf().seconds(seconds).start();
+                    Wait.sleep(contender.warmUp());
                     double percent = Machine.cpuPercent(effort.trial());
                     samples.add(CPU, Numbers.rate(rate), contender.label(), percent);
                     samples.add(

@@ -6,7 +6,7 @@ import static shaper.bench.rig.Contender.TBF;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.ArrayList;
 import shaper.bench.report.Metric;
 import shaper.bench.report.Numbers;
 import shaper.bench.report.Plot;
@@ -33,7 +33,7 @@ final class DelaySection implements Section {
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        for (long rate : List.of(SLOW, FAST)) {
+        for (long rate : effort.pick(List.of(SLOW, FAST), List.of(FAST))) {
             for (Contender contender : List.of(SHAPER, TBF, DEFAULT_HTB)) {
                 measure(contender, rate, effort.trial(), samples);
             }
@@ -75,17 +75,15 @@ final class DelaySection implements Section {
 
     @Override
     public List<Target> targets(Samples samples) {
-        String slow = Numbers.rate(SLOW);
         String fast = Numbers.rate(FAST);
-        double leastLead = Stream.of(slow, fast)
-                .flatMap(work -> PING.baselines().stream().map(peer -> 1 / samples.ratio(PING, work, peer)))
-                .reduce(Math::min)
-                .orElseThrow();
-        return List.of(
-                Target.atMost("Ping beside four streams at " + slow, samples.ours(PING, slow), 2, " ms"),
-                Target.atMost("Ping beside four streams at " + fast, samples.ours(PING, fast), 1, " ms"),
-                Target.atLeast("The same ping under tbf or default htb, at its closest", leastLead, 5, " × shaper's"),
-                Target.atMost("The streams' own delay at " + fast, samples.ours(OWN, fast), 15, " ms"));
+        List<Target> targets = new ArrayList<>();
+        for (String work : samples.works(PING)) {
+            double lead = 1 / Math.max(samples.ratio(PING, work, TBF.label()), samples.ratio(PING, work, DEFAULT_HTB.label()));
+            targets.add(Target.atMost("Ping beside four streams at " + work, samples.ours(PING, work), work.equals(fast) ? 1 : 2, " ms"));
+            targets.add(Target.atLeast("The same under the better of tbf and default htb", lead, 5, " × shaper's"));
+        }
+        targets.add(Target.atMost("The streams' own delay at " + fast, samples.ours(OWN, fast), 15, " ms"));
+        return targets;
     }
 
     @Override

@@ -7,13 +7,14 @@ public enum Effort {
     FULL,
     QUICK;
 
-    public int rounds() {
-        return pick(3, 1);
-    }
-
     /** How long traffic is measured in one trial, after its warm-up. */
     Duration trial() {
         return Duration.ofSeconds(pick(2, 1));
+    }
+
+    /** The large rule set, where its size is not itself what is measured. */
+    int manyRules() {
+        return pick(100_000, 10_000);
     }
 
     <T> T pick(T full, T quick) {

@@ -30,7 +30,7 @@ final class LimiterSection implements Section {
     public void measureRound(Effort effort, Samples samples) {
         for (int keys : List.of(1000, MANY_KEYS)) {
             for (Library library : Library.values()) {
-                for (int threads : List.of(1, 2)) {
+                for (int threads : effort.pick(List.of(1, 2), List.of(1))) {
                     Map<String, Object> parameters = Map.of("library", library, "keys", keys);
                     Jmh result =
                             Jmh.run(LimiterBenchmark.class, parameters, threads, effort.pick(3, 2), "-Xms2g", "-Xmx2g");

@@ -28,15 +28,20 @@ final class MemorySection implements Section {
     private static final int RULES = 100_000;
     private static final int HTB_CLASSES = 10_000;
 
+    /** A round is long, and its figures vary little. */
+    @Override
+    public int fullRounds() {
+        return 2;
+    }
+
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        Duration rest = effort.trial().multipliedBy(2);
         try (Testbed bed = new Testbed()) {
             long kernelBytes = Machine.kernelMemoryBytes();
             bed.tc(Tc.hashedHtb(HTB_CLASSES));
             double htbBytes = (double) (Machine.kernelMemoryBytes() - kernelBytes) / HTB_CLASSES;
-            measureFlows(rest, samples);
-            measureRules(rest, samples);
+            measureFlows(Duration.ofSeconds(effort.pick(8, 2)), samples);
+            measureRules(effort.trial().multipliedBy(2), samples);
             // Last, as this testbed is closed last: the kernel frees classes late, which would offset other growth.
             samples.add(GROWTH, RULE, TUNED_HTB.label(), htbBytes);
         }
@@ -57,8 +62,7 @@ final class MemorySection implements Section {
                     100.0 * daemon.cpuTime().minus(cpuBefore).toNanos() / rest.toNanos());
 
             long before = heldBytes(daemon);
-            Job flood = bed.startFlood(0, 1000, FLOWS);
-            flood.kill();
+            bed.fillFlows(FLOWS);
             samples.add(GROWTH, FLOW, SHAPER.label(), (double) (heldBytes(daemon) - before) / bed.trackedFlows());
         }
     }

@@ -10,6 +10,10 @@ public interface Section {
     /** Gives every contender one turn at every kind of work. */
     void measureRound(Effort effort, Samples samples);
 
+    default int fullRounds() {
+        return 3;
+    }
+
     List<Target> targets(Samples samples);
 
     default List<Plot> plots() {

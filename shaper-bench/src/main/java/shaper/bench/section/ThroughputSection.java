@@ -6,6 +6,8 @@ import static shaper.bench.rig.Contender.SHAPER;
 import static shaper.bench.rig.Contender.TUNED_HTB;
 
 import java.util.List;
+import java.util.Locale;
+import shaper.bench.report.Numbers;
 import shaper.bench.report.Metric;
 import shaper.bench.report.Samples;
 import shaper.bench.report.Target;
@@ -18,7 +20,6 @@ final class ThroughputSection implements Section {
     private static final Metric RATE = Metric.of("One stream, Gbit/s", BARE.label(), RELAY.label(), TUNED_HTB.label());
 
     private static final String MATCHED = "Under a limit of 200 Gbit/s";
-    private static final String UNMATCHED = "Matching none of 100,000 rules";
     private static final long FAR_ABOVE = 200_000_000_000L;
 
     @Override
@@ -26,32 +27,31 @@ final class ThroughputSection implements Section {
         for (Contender contender : List.of(SHAPER, BARE, RELAY, TUNED_HTB)) {
             try (Testbed bed = new Testbed()) {
                 bed.limit(contender, FAR_ABOVE);
-                samples.add(RATE, MATCHED, contender.label(), gigabitsPerSecond(bed, effort));
+                samples.add(RATE, MATCHED, contender.label(), gigabitsPerSecond(bed, contender, effort));
             }
         }
+        String unmatched = "Matching none of " + Numbers.count(effort.manyRules(), "rule");
         try (Testbed bed = new Testbed()) {
-            samples.add(RATE, UNMATCHED, BARE.label(), gigabitsPerSecond(bed, effort));
+            samples.add(RATE, unmatched, BARE.label(), gigabitsPerSecond(bed, BARE, effort));
             bed.startDaemon();
-            bed.apply(Guests.rules(100_000));
-            samples.add(RATE, UNMATCHED, SHAPER.label(), gigabitsPerSecond(bed, effort));
+            bed.apply(Guests.rules(effort.manyRules()));
+            samples.add(RATE, unmatched, SHAPER.label(), gigabitsPerSecond(bed, BARE, effort));
         }
     }
 
-    private static double gigabitsPerSecond(Testbed bed, Effort effort) {
-        return bed.link()
-                        .iperf()
-                        .seconds((int) effort.trial().toSeconds() + 1)
-                        .run()
-                        .bitsPerSecond()
-                / 1e9;
+    private static double gigabitsPerSecond(Testbed bed, Contender carrier, Effort effort) {
+        double fromSeconds = carrier.warmUp().toMillis() / 1e3;
+        int seconds = (int) carrier.warmUp().plus(effort.trial()).plusMillis(500).toSeconds();
+        return bed.link().iperf().seconds(seconds).run().received().steady().between(fromSeconds, seconds).bitsPerSecond() / 1e9;
     }
 
     @Override
     public List<Target> targets(Samples samples) {
+        String unmatched = samples.works(RATE).getLast();
         return List.of(
                 Target.atLeast(
-                        "One stream that matches none of 100,000 rules",
-                        samples.ratio(RATE, UNMATCHED, BARE.label()),
+                        "One stream, " + unmatched.toLowerCase(Locale.ROOT),
+                        samples.ratio(RATE, unmatched, BARE.label()),
                         0.95,
                         " × bare link"),
                 Target.atLeast(

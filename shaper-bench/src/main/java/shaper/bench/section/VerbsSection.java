@@ -4,7 +4,6 @@ import static shaper.bench.rig.Contender.SHAPER;
 
 import java.util.List;
 import java.util.Map;
-import shaper.lab.Lab;
 import shaper.bench.report.Metric;
 import shaper.bench.report.Numbers;
 import shaper.bench.report.Samples;
@@ -13,6 +12,7 @@ import shaper.bench.rig.BareCommand;
 import shaper.bench.rig.Guests;
 import shaper.bench.rig.Testbed;
 import shaper.lab.Job;
+import shaper.lab.Lab;
 import shaper.lab.Pair;
 
 /** Each verb as a whole command, against a small daemon, one with many rules and one with many flows. */
@@ -28,8 +28,6 @@ final class VerbsSection implements Section {
     private static final String EACH_FLOW = "[rule.each]\nper-flow = \"out=1gbit\"\nper-host = \"out=1000000conn/s\"\n";
 
     private static final Load SMALL = new Load(10, 10);
-    private static final Load MANY_RULES = new Load(100_000, 10);
-    private static final Load MANY_FLOWS = new Load(10, 1_000_000);
 
     private record Verb(String label, String arguments) {}
 
@@ -39,14 +37,21 @@ final class VerbsSection implements Section {
         }
     }
 
+    /** A round is long, and its figures vary little. */
+    @Override
+    public int fullRounds() {
+        return 2;
+    }
+
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        for (Load load : List.of(SMALL, MANY_RULES, MANY_FLOWS)) {
+        Load manyRules = new Load(effort.manyRules(), 10);
+        for (Load load : effort.pick(List.of(SMALL, manyRules, new Load(10, 1_000_000)), List.of(SMALL, manyRules))) {
             try (Testbed bed = new Testbed()) {
                 Job daemon = bed.startDaemon();
                 String apply = bed.applyArguments(EACH_FLOW + Guests.rules(load.rules() - 1));
                 bed.near().shaper(apply);
-                bed.startFlood(0, Math.min(load.flows(), 1000), load.flows()).kill();
+                bed.fillFlows(load.flows());
                 for (Verb verb : verbs(apply)) {
                     samples.add(TIME, verb.label(), load.label(), ms(bed, verb.arguments()));
                 }
@@ -89,7 +94,10 @@ final class VerbsSection implements Section {
 
     private static double topMs(Testbed bed) {
         long startNs = System.nanoTime();
-        Job terminal = bed.near().start(Map.of("TERM", "xterm", "SHAPER", Lab.launcher().toString()), List.of("script", "-qfc", "stty rows 40 cols 120; exec \"$SHAPER\" top", "/dev/null"));
+        Job terminal = bed.near()
+                .start(
+                        Map.of("TERM", "xterm", "SHAPER", Lab.launcher().toString()),
+                        List.of("script", "-qfc", "stty rows 40 cols 120; exec \"$SHAPER\" top", "/dev/null"));
         terminal.awaitOutput(Pair.DEV + " attached");
         double ms = (System.nanoTime() - startNs) / 1e6;
         terminal.kill();
@@ -102,10 +110,11 @@ final class VerbsSection implements Section {
 
     @Override
     public List<Target> targets(Samples samples) {
-        double growth = samples.median(TIME, CHANGE, MANY_RULES.label()) / samples.median(TIME, CHANGE, SMALL.label());
+        String manyRules = samples.contenders(TIME).get(1);
+        double growth = samples.median(TIME, CHANGE, manyRules) / samples.median(TIME, CHANGE, SMALL.label());
         return List.of(
                 Target.atMost("`set`", samples.ratio(START, "`set`", BARE_PICOCLI), 1.5, " × bare picocli"),
                 Target.atMost("`status`", samples.ratio(START, "`status`", BARE_PICOCLI), 1.5, " × bare picocli"),
-                Target.atMost("`set` with 100,000 rules: no slower, within a tenth", growth, 1.1, " × with 10"));
+                Target.atMost("`set` with " + manyRules + ": no slower, within a tenth", growth, 1.1, " × with 10"));
     }
 }
