@@ -1,5 +1,6 @@
 package shaper.cli.top;
 
+import java.io.Console;
 import java.io.IOException;
 import java.time.Duration;
 import org.jline.terminal.Attributes;
@@ -37,7 +38,10 @@ public final class Top {
     }
 
     public static void run(ControlClient client) throws IOException {
-        if (System.console() == null || "dumb".equals(System.getenv().getOrDefault("TERM", "dumb"))) {
+        Console console = System.console();
+        if (console == null
+                || !console.isTerminal()
+                || "dumb".equals(System.getenv().getOrDefault("TERM", "dumb"))) {
             throw new InvalidRuleException("top needs a terminal; in a script, use 'shaper status' or 'shaper flows'");
         }
         Feed feed = new Feed(client);
