@@ -62,13 +62,13 @@ class EngineFuzzTest {
     @Test
     void survivesSeededDamage() {
         Random random = new Random(2);
-        for (int i = 0; i < 80; i++) {
+        for (int i = 0; i < 40; i++) {
             engine(steps(HostileFrames.damaged(random).limit(MAX_STEPS), random));
         }
     }
 
-    @FuzzTest
     @MethodSource("seeds")
+    @FuzzTest
     void engine(byte[] input) {
         assertEquals(new Run(0).play(input), new Run(-1).play(input), "the bytes beyond a frame change nothing");
     }

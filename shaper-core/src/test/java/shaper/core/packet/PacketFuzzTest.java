@@ -24,8 +24,8 @@ class PacketFuzzTest {
         });
     }
 
-    @FuzzTest
     @MethodSource("shaper.core.packet.HostileFrames#sound")
+    @FuzzTest
     void parser(byte[] frame) {
         byte[] bytes = frame.clone();
         Packet packet = new Packet(ByteBuffer.wrap(bytes), 0);
@@ -42,8 +42,8 @@ class PacketFuzzTest {
     }
 
     /** Whatever the parser calls cuttable comes out as the same flow, payload and charge. */
-    @FuzzTest
     @MethodSource("shaper.core.packet.HostileFrames#sound")
+    @FuzzTest
     void cutter(byte[] frame) {
         if (frame.length < SHORTEST_FRAME) {
             return;
