@@ -25,6 +25,7 @@ final class AccuracySection implements Section {
     private static final Metric ERROR = Metric.of("Rate against the limit, %");
     private static final Metric WINDOWS = Metric.of("Mean error of 100 ms windows, %");
     private static final Metric START = Metric.of("First second against the limit, %");
+    private static final Metric WARM = Metric.of("Rate against the limit once the JVM is warm, %");
 
     private static final long MEGA = 1_000_000;
     private static final long GIGA = 1000 * MEGA;
@@ -51,9 +52,11 @@ final class AccuracySection implements Section {
             Iperf transfer = rate < LOWEST_TCP_RATE
                     ? bed.link().iperf().udp(2.0 * rate)
                     : bed.link().iperf();
-            Arrivals arrivals = Arrivals.capture(bed, transfer, rate, time);
-            double from = FIRST_BURST.toMillis() / 1e3;
-            double to = time.toMillis() / 1e3;
+            boolean strainsNewJvm = contender == SHAPER && rate > GIGA;
+            Duration warmEnd = contender.warmUp().plusSeconds(1);
+            Arrivals arrivals = Arrivals.capture(bed, transfer, rate, strainsNewJvm ? warmEnd : time);
+            double from = seconds(FIRST_BURST);
+            double to = seconds(time);
             String work = Numbers.rate(rate);
             samples.add(ERROR, work, contender.label(), 100 * (arrivals.bitsPerSecond(from, to) / rate - 1));
             if (rate >= LOWEST_TCP_RATE) {
@@ -62,7 +65,15 @@ final class AccuracySection implements Section {
             if (rate == GIGA) {
                 samples.add(START, work, contender.label(), 100 * (arrivals.bits(0, 1) / rate - 1));
             }
+            if (strainsNewJvm) {
+                double warm = arrivals.bitsPerSecond(seconds(contender.warmUp()), seconds(warmEnd));
+                samples.add(WARM, work, contender.label(), 100 * (warm / rate - 1));
+            }
         }
+    }
+
+    private static double seconds(Duration time) {
+        return time.toMillis() / 1e3;
     }
 
     @Override

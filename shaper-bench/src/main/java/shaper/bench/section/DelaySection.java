@@ -5,8 +5,8 @@ import static shaper.bench.rig.Contender.SHAPER;
 import static shaper.bench.rig.Contender.TBF;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import shaper.bench.report.Metric;
 import shaper.bench.report.Numbers;
 import shaper.bench.report.Plot;
@@ -78,8 +78,10 @@ final class DelaySection implements Section {
         String fast = Numbers.rate(FAST);
         List<Target> targets = new ArrayList<>();
         for (String work : samples.works(PING)) {
-            double lead = 1 / Math.max(samples.ratio(PING, work, TBF.label()), samples.ratio(PING, work, DEFAULT_HTB.label()));
-            targets.add(Target.atMost("Ping beside four streams at " + work, samples.ours(PING, work), work.equals(fast) ? 1 : 2, " ms"));
+            double lead = 1
+                    / Math.max(samples.ratio(PING, work, TBF.label()), samples.ratio(PING, work, DEFAULT_HTB.label()));
+            targets.add(Target.atMost(
+                    "Ping beside four streams at " + work, samples.ours(PING, work), work.equals(fast) ? 1 : 2, " ms"));
             targets.add(Target.atLeast("The same under the better of tbf and default htb", lead, 5, " × shaper's"));
         }
         targets.add(Target.atMost("The streams' own delay at " + fast, samples.ours(OWN, fast), 15, " ms"));

@@ -85,7 +85,8 @@ final class PacketsSection implements Section {
     }
 
     private static double toEveryRule(Testbed bed, int rules, Contender contender, Effort effort) {
-        return bed.floodPacketsPerSecond(0, rules, Math.max(rules, FEW_FLOWS), contender.warmUp(), effort.trial()) / 1e3;
+        return bed.floodPacketsPerSecond(0, rules, Math.max(rules, FEW_FLOWS), contender.warmUp(), effort.trial())
+                / 1e3;
     }
 
     private static double toStrangers(Testbed bed, Effort effort) {
@@ -98,9 +99,21 @@ final class PacketsSection implements Section {
         String many = Numbers.count(MANY_FLOWS, "flow");
         String rules = samples.works(UNMATCHED).getLast();
         return List.of(
-                Target.atLeast("Small packets, matching none of " + rules, samples.ratio(UNMATCHED, rules, BARE.label()), 0.95, " × bare link"),
-                Target.atLeast("Small packets in " + few, samples.ratio(BY_FLOWS, few, TUNED_HTB.label()), 1.2, " × tuned htb"),
-                Target.atLeast("Small packets in " + many, samples.ours(BY_FLOWS, many) / samples.ours(BY_FLOWS, few), 0.8, " × with 1,000"));
+                Target.atLeast(
+                        "Small packets, matching none of " + rules,
+                        samples.ratio(UNMATCHED, rules, BARE.label()),
+                        0.95,
+                        " × bare link"),
+                Target.atLeast(
+                        "Small packets in " + few,
+                        samples.ratio(BY_FLOWS, few, TUNED_HTB.label()),
+                        1.2,
+                        " × tuned htb"),
+                Target.atLeast(
+                        "Small packets in " + many,
+                        samples.ours(BY_FLOWS, many) / samples.ours(BY_FLOWS, few),
+                        0.8,
+                        " × with 1,000"));
     }
 
     @Override

@@ -7,8 +7,8 @@ import static shaper.bench.rig.Contender.TUNED_HTB;
 
 import java.util.List;
 import java.util.Locale;
-import shaper.bench.report.Numbers;
 import shaper.bench.report.Metric;
+import shaper.bench.report.Numbers;
 import shaper.bench.report.Samples;
 import shaper.bench.report.Target;
 import shaper.bench.rig.Contender;
@@ -41,8 +41,17 @@ final class ThroughputSection implements Section {
 
     private static double gigabitsPerSecond(Testbed bed, Contender carrier, Effort effort) {
         double fromSeconds = carrier.warmUp().toMillis() / 1e3;
-        int seconds = (int) carrier.warmUp().plus(effort.trial()).plusMillis(500).toSeconds();
-        return bed.link().iperf().seconds(seconds).run().received().steady().between(fromSeconds, seconds).bitsPerSecond() / 1e9;
+        int seconds =
+                (int) carrier.warmUp().plus(effort.trial()).plusMillis(500).toSeconds();
+        return bed.link()
+                        .iperf()
+                        .seconds(seconds)
+                        .run()
+                        .received()
+                        .steady()
+                        .between(fromSeconds, seconds)
+                        .bitsPerSecond()
+                / 1e9;
     }
 
     @Override
