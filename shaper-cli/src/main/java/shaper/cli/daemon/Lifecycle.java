@@ -21,8 +21,8 @@ final class Lifecycle {
 
     /** Ends the daemon, so that traffic flows unshaped and its service is restarted. */
     void fail(Throwable cause) {
+        Log.fault("stopping after a fault", cause);
         if (stopping.complete(1)) {
-            Log.fault("stopping after a fault", cause);
             Thread.ofPlatform().start(this::exit);
         }
     }

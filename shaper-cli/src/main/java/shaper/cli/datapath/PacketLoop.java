@@ -20,6 +20,7 @@ import shaper.linux.ffi.Wakeup;
 final class PacketLoop implements AutoCloseable {
     /** When idle. A busy loop beats at every turn. */
     private static final long HEARTBEAT_PERIOD_NS = 100_000_000;
+
     private static final long SECOND_NS = 1_000_000_000;
     private static final long UNHEALTHY_AFTER_NS = 2 * SECOND_NS;
     /** Callers take turns and wait for their answer, so this is never reached. */

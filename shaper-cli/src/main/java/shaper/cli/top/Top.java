@@ -37,6 +37,7 @@ public final class Top {
         display = new Display(terminal, true);
     }
 
+    @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again when there is no terminal.
     public static void run(ControlClient client) throws IOException {
         Console console = System.console();
         if (console == null

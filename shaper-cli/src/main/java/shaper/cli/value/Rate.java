@@ -82,15 +82,11 @@ public record Rate(Unit unit, long perSecond) {
                         + "B/s for bytes");
     }
 
-    /** As {@link #read} takes it back: in bits, unless bytes give the rounder number. */
+    /** Exactly, as {@link #read} takes it back. */
     public String write() {
-        if (unit != Unit.BYTES) {
-            return perSecond + countedUnit();
-        }
-        long bits = perSecond * Byte.SIZE;
-        return significantDigits(perSecond) < significantDigits(bits)
-                ? Quantity.exact(perSecond, "") + "B/s"
-                : Quantity.exact(bits, "").toLowerCase(Locale.ROOT) + "bit";
+        return unit == Unit.BYTES
+                ? Quantity.exact(perSecond * Byte.SIZE, "").toLowerCase(Locale.ROOT) + "bit"
+                : perSecond + countedUnit();
     }
 
     /** Exactly, and a byte rate both ways: "1.25 MB/s (10 Mbit/s)". */
@@ -112,9 +108,5 @@ public record Rate(Unit unit, long perSecond) {
 
     private String countedUnit() {
         return unit == Unit.PACKETS ? "pkt/s" : "conn/s";
-    }
-
-    private static int significantDigits(long value) {
-        return BigDecimal.valueOf(value).stripTrailingZeros().precision();
     }
 }
