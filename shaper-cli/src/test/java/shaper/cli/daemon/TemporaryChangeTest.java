@@ -46,7 +46,7 @@ class TemporaryChangeTest extends Rig {
         assertThat(network.inForce).containsOnlyKeys("long");
         pass(ofSeconds(30));
         assertThat(network.inForce).isEmpty();
-        restartAfter(ofSeconds(-3600));
+        restartAfter(ofSeconds(-45));
         assertThat(network.inForce).isEmpty();
     }
 
