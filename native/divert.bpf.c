@@ -4,14 +4,15 @@
 //
 //   interface -> divert -> TAP -> daemon -> TAP -> return -> interface -> divert (lets it pass)
 //
-// There is no policy here. A packet is diverted if some rule may match it and the daemon's heartbeat is fresh.
+// There is no policy here. A packet is diverted if some rule may match it, the daemon's heartbeat is fresh, and the
+// daemon hasn't paid for it in advance.
+#include "lease.h"
 #include "packet.h"
 #include "shared.h"
 #include <linux/if_packet.h>
 #include <linux/pkt_cls.h>
 
 #define NEXT TC_ACT_UNSPEC // go on to other programs and filters; the same value as TCX_NEXT
-#define ONCE(field) (*(volatile typeof(field) *)&(field))
 
 // What a TAP would lose crosses in a VLAN tag, the carrier: whether the packet was for this host, and a ticket for its
 // mark and priority. Ticket 0 stands for neither.
@@ -193,6 +194,8 @@ static __always_inline int divert(struct __sk_buff *skb, enum direction directio
         __sync_fetch_and_add(&lane->bypassed, 1);
         return NEXT;
     }
+    if (passes_on_lease(skb, lane, &packet, backlog(lane) <= 0))
+        return NEXT;
     if ((backlog(lane) >= RING_SHARED && !takes_reserve(shared, lane, &packet)) ||
         !add_carrier(skb, shared->has_ethernet)) {
         __sync_fetch_and_add(&lane->overloaded, 1);

@@ -45,7 +45,11 @@ static void bpf(void) {
     AT(LANE_ENTERED, lane, entered); AT(LANE_BYPASSED, lane, bypassed); AT(LANE_OVERLOADED, lane, overloaded);
     AT(LANE_DEADLINE_NS, lane, deadline_ns); AT(LANE_FINISHED, lane, finished); AT(LANE_RESERVES, lane, reserves);
     AT(LANE_TAP_IFINDEX, lane, tap_ifindex); AT(LANE_GATES, lane, gates); AT(LANE_ENTERED_NS, lane, entered_ns);
-    SIZE(LANE_BYTES, lane);
+    AT(LANE_OPEN_LEASES, lane, open_leases); AT(LANE_LEASES, lane, leases); SIZE(LANE_BYTES, lane);
+    AT(LEASE_PORTS, lease, ports); AT(LEASE_PROTOCOL, lease, protocol); AT(LEASE_IS_IPV6, lease, is_ipv6);
+    AT(LEASE_ADDRESSES, lease, addresses); AT(LEASE_CEILING_BYTES, lease, ceiling_bytes);
+    AT(LEASE_SPENT_BYTES, lease, spent_bytes); AT(LEASE_SPENT_PACKETS, lease, spent_packets);
+    AT(LEASE_IN_USE, lease, in_use); SIZE(LEASE_BYTES, lease);
     AT(SHARED_IFINDEX, shared, ifindex); AT(SHARED_HAS_ETHERNET, shared, has_ethernet);
     AT(SHARED_COOKIE, shared, cookie); AT(SHARED_LANES, shared, lanes); AT(SHARED_FILTERS, shared, filters);
     AT(SHARED_MISSES, shared, misses);

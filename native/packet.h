@@ -14,6 +14,8 @@
 #include <bpf/bpf_endian.h>
 #include <bpf/bpf_helpers.h>
 
+#define ONCE(field) (*(volatile typeof(field) *)&(field))
+
 #define MAX_TAGS 3
 #define TAG_BYTES 4
 #define PPPOE_BYTES 8
@@ -37,6 +39,7 @@ struct packet {
     __u32 type; // of the Ethernet frame, under its tags
     __u32 is_ipv6;
     __u32 protocol;
+    __u32 transport_offset;
     __be16 ports[2];
     __u64 addresses[2][2]; // source, then destination, in network order
 };
@@ -73,6 +76,7 @@ static __always_inline __be16 load_type(struct __sk_buff *skb, __u32 offset) {
 static __always_inline void parse_ports(struct __sk_buff *skb, __u32 offset, struct packet *packet) {
     __be16 spare[2];
     const __be16 *ports = header(skb, offset, spare, sizeof spare);
+    packet->transport_offset = offset;
     packet->depth = ports ? PORTS : PROTOCOL;
     if (ports)
         __builtin_memcpy(packet->ports, ports, sizeof spare);

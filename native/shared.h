@@ -56,6 +56,21 @@ struct filter {
     struct table both;   // from rules that name addresses and services: each must hit
 };
 
+#define LEASES 16
+
+// Bytes that one flow may send without the daemon. The daemon raises the ceiling, and the program what is spent.
+struct lease {
+    __be16 ports[2] __attribute__((aligned(64)));
+    __u8 protocol;
+    __u8 is_ipv6;
+    __u64 addresses[2][2];
+
+    __u64 ceiling_bytes __attribute__((aligned(64)));
+    __u64 spent_bytes;
+    __u64 spent_packets;
+    __u64 in_use; // whether the flow's last packet passed on it
+};
+
 // One direction. Each side writes a cache line of its own.
 struct lane {
     __u64 entered __attribute__((aligned(64))); // packets sent to the TAP
@@ -67,9 +82,11 @@ struct lane {
     __s64 reserves[RESERVES];
 
     __u64 tap_ifindex __attribute__((aligned(64)));
-    __u64 gates[2]; // for LIVE and LEAVING
+    __u64 gates[2];    // for LIVE and LEAVING
+    __u64 open_leases; // a bit for each
 
     __u64 entered_ns[RING_PACKETS] __attribute__((aligned(64)));
+    struct lease leases[LEASES];
 };
 
 struct shared {

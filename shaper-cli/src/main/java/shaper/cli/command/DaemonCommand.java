@@ -12,6 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import shaper.cli.daemon.Daemon;
+import shaper.cli.datapath.DatapathOptions;
 import shaper.cli.value.Endpoint;
 import shaper.cli.value.MatchText;
 import shaper.cli.value.Text;
@@ -46,6 +47,11 @@ final class DaemonCommand implements Callable<Integer> {
     int maxFlows = EngineConfig.DEFAULT_MAX_FLOWS;
 
     @Option(
+            names = "--no-offload",
+            description = "Send all matched traffic through the daemon, even busy flows that are under their limits.")
+    boolean noOffload;
+
+    @Option(
             names = "--metrics",
             paramLabel = "[ADDR:]PORT",
             description = "Serve Prometheus metrics, on 127.0.0.1 unless an address is given.")
@@ -64,7 +70,7 @@ final class DaemonCommand implements Callable<Integer> {
                 Optional.ofNullable(dev).map(MatchText::readDev),
                 client.socket(),
                 Optional.ofNullable(stateDir),
-                maxFlows,
+                new DatapathOptions(maxFlows, !noOffload),
                 metrics == null ? Optional.empty() : Optional.of(listenAddress(metrics))));
     }
 

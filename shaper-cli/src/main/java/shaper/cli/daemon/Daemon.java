@@ -16,6 +16,7 @@ import shaper.cli.book.RuleBook;
 import shaper.cli.control.ControlServer;
 import shaper.cli.control.Namespace;
 import shaper.cli.datapath.Datapath;
+import shaper.cli.datapath.DatapathOptions;
 import shaper.cli.metrics.MetricsServer;
 import shaper.cli.store.Journal;
 import shaper.cli.store.LockFile;
@@ -31,7 +32,7 @@ public final class Daemon {
             Optional<String> dev,
             Path socket,
             Optional<Path> stateDir,
-            int maxFlows,
+            DatapathOptions datapath,
             Optional<InetSocketAddress> metrics) {}
 
     private static final Path HOST_STATE_DIR = Path.of("/var/lib/shaper");
@@ -72,8 +73,7 @@ public final class Daemon {
         String second = "a daemon already runs in this network namespace; see 'shaper status', or stop it first";
         try (Closeable _ = LockFile.take(Namespace.current().lockFile(), second);
                 Store store = stateDir.isPresent() ? new Journal(stateDir.get()) : Store.NONE;
-                Datapath datapath =
-                        Datapath.start(new Datapath.Options(options.maxFlows()), Log::line, lifecycle::fail);
+                Datapath datapath = Datapath.start(options.datapath(), Log::line, lifecycle::fail);
                 ControlServer server = new ControlServer(options.socket(), e -> Log.fault("a request failed", e))) {
             return serve(store, datapath, server);
         }

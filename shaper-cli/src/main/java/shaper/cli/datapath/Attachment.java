@@ -45,7 +45,7 @@ final class Attachment implements Closeable {
     private final KernelFilters filters;
 
     /** Leaves nothing behind if it fails. */
-    Attachment(Kernel kernel, LoopPool loops, Link link, int maxFlows) throws IOException {
+    Attachment(Kernel kernel, LoopPool loops, Link link, DatapathOptions options) throws IOException {
         this.kernel = kernel;
         this.link = link;
         try {
@@ -53,7 +53,7 @@ final class Attachment implements Closeable {
             undo.push(programs::close);
             programs.serve(link);
             for (Direction direction : Direction.values()) {
-                sides.add(openSide(direction, programs, loops.leastLoaded(), maxFlows));
+                sides.add(openSide(direction, programs, loops.leastLoaded(), options));
             }
             for (Direction direction : Direction.values()) {
                 undo.push(attach(link.index(), direction, programs.divertFd(direction)));
@@ -71,15 +71,17 @@ final class Attachment implements Closeable {
         }
     }
 
-    private Side openSide(Direction direction, Programs programs, PacketLoop loop, int maxFlows) throws IOException {
+    private Side openSide(Direction direction, Programs programs, PacketLoop loop, DatapathOptions options)
+            throws IOException {
         Tap tap = createTap(direction);
         undo.push(tap::close);
         undo.push(attach(tap.index(), Direction.IN, programs.returnFd(direction)));
         MappedMemory memory = new MappedMemory();
         undo.push(memory::close);
         int addedBytes = Ring.CARRIER_BYTES + (link.framing() == Link.Framing.ETHERNET ? 0 : ETHERNET_HEADER_BYTES);
-        EngineConfig config = new EngineConfig(direction, addedBytes, maxFlows, new SecureRandom().nextLong());
-        Lane lane = new Lane(tap, programs.ring(direction, tap.index()), config, memory);
+        EngineConfig config =
+                new EngineConfig(direction, addedBytes, options.maxFlows(), new SecureRandom().nextLong());
+        Lane lane = new Lane(tap, programs.ring(direction, tap.index()), config, memory, options.offload());
         undo.push(lane::close);
         loop.add(lane);
         undo.push(() -> loop.remove(lane));

@@ -26,9 +26,6 @@ import shaper.linux.link.Routes;
  * rule in force and none overtakes another.
  */
 public final class Datapath implements AutoCloseable {
-    /** {@code maxFlows} is for each direction of each interface. */
-    public record Options(int maxFlows) {}
-
     /** An interface's new rules, and how they differ from its old ones. An edited rule is in both lists. */
     public record Change(String dev, RuleIndex<RuleAccount> index, List<Rule> added, List<Rule> removed) {
         List<Rule> widening() {
@@ -53,7 +50,7 @@ public final class Datapath implements AutoCloseable {
         }
     }
 
-    private final Options options;
+    private final DatapathOptions options;
     private final Consumer<String> log;
     private final Kernel kernel;
     private final LoopPool loops;
@@ -62,7 +59,7 @@ public final class Datapath implements AutoCloseable {
     private final Map<String, ManagedInterface> interfaces = new ConcurrentSkipListMap<>();
     private boolean closed;
 
-    private Datapath(Options options, Consumer<String> log, Consumer<Throwable> onFatal) throws IOException {
+    private Datapath(DatapathOptions options, Consumer<String> log, Consumer<Throwable> onFatal) throws IOException {
         this.options = options;
         this.log = log;
         kernel = Kernel.open();
@@ -75,7 +72,7 @@ public final class Datapath implements AutoCloseable {
      *
      * @param onFatal told when one of the threads has died; traffic is then flowing unshaped, and the process should end
      */
-    public static Datapath start(Options options, Consumer<String> log, Consumer<Throwable> onFatal)
+    public static Datapath start(DatapathOptions options, Consumer<String> log, Consumer<Throwable> onFatal)
             throws IOException {
         Datapath datapath = new Datapath(options, log, onFatal);
         datapath.watcher.start();
@@ -209,7 +206,7 @@ public final class Datapath implements AutoCloseable {
 
     private ManagedInterface managed(Change change) {
         return interfaces.computeIfAbsent(
-                change.dev(), name -> new ManagedInterface(name, kernel, loops, options.maxFlows(), log));
+                change.dev(), name -> new ManagedInterface(name, kernel, loops, options, log));
     }
 
     private void forgetIfUnused(Change change) {

@@ -33,10 +33,10 @@ final class Lane implements AutoCloseable {
     private boolean framesAreSmall;
     private volatile boolean broken;
 
-    Lane(Tap tap, Ring ring, EngineConfig config, Memory memory) {
+    Lane(Tap tap, Ring ring, EngineConfig config, Memory memory, boolean offload) {
         this.tap = tap;
         this.ring = ring;
-        engine = new Engine(config, memory, this::send);
+        engine = new Engine(config, memory, this::send, offload ? ring.leases() : null);
         buffer = MemorySegment.ofBuffer(engine.buffer().duplicate().clear());
         batch = TapBatch.open(tap, memory, Engine.RECEIVE_BYTES).orElse(null);
     }

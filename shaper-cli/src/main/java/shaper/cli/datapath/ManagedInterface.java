@@ -23,7 +23,7 @@ final class ManagedInterface {
     private final String name;
     private final Kernel kernel;
     private final LoopPool loops;
-    private final int maxFlows;
+    private final DatapathOptions options;
     private final Consumer<String> log;
     private final Map<String, Rule> rules = new HashMap<>();
 
@@ -33,11 +33,11 @@ final class ManagedInterface {
     private long retryAtNs = System.nanoTime();
     private volatile @Nullable Attachment attachment;
 
-    ManagedInterface(String name, Kernel kernel, LoopPool loops, int maxFlows, Consumer<String> log) {
+    ManagedInterface(String name, Kernel kernel, LoopPool loops, DatapathOptions options, Consumer<String> log) {
         this.name = name;
         this.kernel = kernel;
         this.loops = loops;
-        this.maxFlows = maxFlows;
+        this.options = options;
         this.log = log;
     }
 
@@ -134,7 +134,7 @@ final class ManagedInterface {
             throw new IOException(refusal.get());
         }
         try {
-            Attachment attached = new Attachment(kernel, loops, link.get(), maxFlows);
+            Attachment attached = new Attachment(kernel, loops, link.get(), options);
             attachment = attached;
             attached.install(index);
             attached.widen(rules.values());

@@ -70,6 +70,7 @@ final class Metrics {
         EngineCounters engine = side.engine();
         counter("interface_received_packets", "Packets that reached the daemon.", at, engine.received());
         counter("interface_sent_packets", "Packets that the daemon passed on.", at, engine.sent());
+        counter("interface_offloaded_packets", "Packets that passed in the kernel on a lease.", at, engine.offloaded());
         counter("interface_limit_drops", "Packets dropped to hold a limit.", at, engine.limitDrops());
         counter("interface_overload_drops", "Packets lost to overload or errors.", at, Status.overloadDrops(side));
         counter("interface_bypassed_packets", "Packets that passed unshaped.", at, side.bypassedPackets());

@@ -43,6 +43,7 @@ public final class StatusJson {
         EngineCounters engine = side.engine();
         json.writeNumberProperty("received", engine.received());
         json.writeNumberProperty("sent", engine.sent());
+        json.writeNumberProperty("offloaded", engine.offloaded());
         json.writeNumberProperty("queued", engine.queued());
         json.writeNumberProperty("limit_drops", engine.limitDrops());
         json.writeNumberProperty("overload_drops", Status.overloadDrops(side));

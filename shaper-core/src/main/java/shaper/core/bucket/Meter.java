@@ -23,6 +23,8 @@ public final class Meter {
     private long baseNs;
     private long baseUnits;
     private long sharedWord;
+    private int sharedReserved;
+    private int leases;
 
     public Meter(int id, Scope scope, Unit unit, EngineClock clock, Allowance allowance, Tariff tariff) {
         this.id = id;
@@ -69,7 +71,30 @@ public final class Meter {
 
     /** The only bucket of a total or a guarantee. */
     public long sharedWord() {
-        return sharedWord;
+        return withReserve(sharedWord, sharedReserved);
+    }
+
+    /** The bytes of that bucket that are out on lease. */
+    public int sharedReserved() {
+        return sharedReserved;
+    }
+
+    public void setSharedReserved(int bytes) {
+        sharedReserved = bytes;
+    }
+
+    /** Whether any of the buckets may have bytes out on lease. */
+    public boolean isLeased() {
+        return leases > 0;
+    }
+
+    public void countLeases(int change) {
+        leases += change;
+    }
+
+    /** A bucket's word, given that it can't refill into the part of its depth that is out on lease. */
+    public long withReserve(long word, int reservedBytes) {
+        return reservedBytes == 0 ? word : earned() + Math.max(Bucket.debt(word, earned()), reservedBytes);
     }
 
     public void setSharedWord(long word) {

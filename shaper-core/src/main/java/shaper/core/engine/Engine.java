@@ -4,9 +4,12 @@ import java.nio.ByteBuffer;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import shaper.core.bucket.EngineClock;
 import shaper.core.flow.FlowTracker;
 import shaper.core.match.RuleIndex;
+import shaper.core.offload.LeaseTable;
+import shaper.core.offload.Leases;
 import shaper.core.packet.Datagrams;
 import shaper.core.packet.PacketPool;
 import shaper.core.policy.RuleAccount;
@@ -40,18 +43,26 @@ public final class Engine {
     private final EngineClock clock = new EngineClock();
     private final PacketPool pool;
     private final FlowTracker tracker;
+    private final Leases leases;
     private final Scheduler scheduler;
     private final Batch batch;
 
     private long dueNs = NEVER;
     private long resumedNs;
 
+    /** An engine that all matched traffic passes through. */
     public Engine(EngineConfig config, Memory memory, Sink sink) {
+        this(config, memory, sink, null);
+    }
+
+    /** An engine that, given a table, leases bytes to the kernel for busy flows that need no slowing. */
+    public Engine(EngineConfig config, Memory memory, Sink sink, @Nullable LeaseTable leaseTable) {
         this.config = config;
         pool = new PacketPool(memory, config.largePacketSlots(), config.addedBytes());
         tracker = new FlowTracker(config.direction(), clock, memory, config.maxFlows(), config.seed());
         Datagrams datagrams = new Datagrams(memory, config.seed());
-        scheduler = new Scheduler(clock, tracker, datagrams, pool, memory, sink);
+        leases = new Leases(leaseTable, tracker, clock);
+        scheduler = new Scheduler(clock, tracker, datagrams, pool, leases, memory, sink);
         batch = new Batch(pool, tracker.flows, datagrams, scheduler);
     }
 
@@ -80,6 +91,7 @@ public final class Engine {
         long wantedNs = batch.isEmpty() ? dueNs : Math.min(dueNs, waitingSinceNs);
         long lateNs = Math.max(nowNs - Math.max(wantedNs, clock.nowNs()), 0);
         clock.advance(nowNs, lateNs);
+        leases.maintain();
         if (lateNs > STALL_NS) {
             resumedNs = nowNs;
             scheduler.markAllStale();
@@ -90,12 +102,17 @@ public final class Engine {
             batch.admit(nowNs);
         }
         dueNs = scheduler.release();
-        return dueNs <= nowNs ? nowNs : Math.max(Math.min(dueNs, tracker.reapIdle()), nowNs + MIN_SLEEP_NS);
+        if (dueNs <= nowNs) {
+            return nowNs;
+        }
+        long choresNs = Math.min(tracker.reapIdle(), leases.nextTopUpNs());
+        return Math.max(Math.min(dueNs, choresNs), nowNs + MIN_SLEEP_NS);
     }
 
     /** Puts new rules in force for every later packet. Run the engine afterwards, until it {@link #isSettled}. */
     public void install(RuleIndex<RuleAccount> rules) {
         scheduler.install(rules);
+        leases.rulesChanged();
     }
 
     /** Whether every packet that was waiting at the last {@link #install} has come under the new rules. */
@@ -106,6 +123,7 @@ public final class Engine {
     /** Sends the batch and everything that waits, each flow in order, whatever the limits. */
     public void flush(long nowNs) {
         clock.advance(nowNs, 0);
+        leases.maintain();
         batch.admit(nowNs);
         scheduler.flush();
         dueNs = NEVER;
@@ -126,6 +144,7 @@ public final class Engine {
                 tracker.flows.size(),
                 config.maxFlows(),
                 tracker.overflowedPackets(),
+                leases.passedInKernel(),
                 clock.totalLateNs());
     }
 

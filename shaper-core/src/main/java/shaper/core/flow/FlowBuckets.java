@@ -19,16 +19,16 @@ public final class FlowBuckets {
     }
 
     public long word(Meter meter, int flow) {
-        if (meter.scope() == Scope.PER_FLOW) {
-            return flows.word(flow, meter.unit());
+        if (meter.scope() == Scope.TOTAL) {
+            return meter.sharedWord();
         }
-        return meter.scope() == Scope.PER_HOST
-                ? hostBuckets.word(flows.hostBucket(flow, meter.unit()))
-                : meter.sharedWord();
+        long word = meter.scope() == Scope.PER_FLOW
+                ? flows.word(flow, meter.unit())
+                : hostBuckets.word(flows.hostBucket(flow, meter.unit()));
+        return meter.isLeased() ? meter.withReserve(word, reserved(meter, flow)) : word;
     }
 
-    public void charge(Meter meter, int flow, long cost) {
-        long word = meter.charged(word(meter, flow), cost);
+    private void setWord(Meter meter, int flow, long word) {
         if (meter.scope() == Scope.PER_FLOW) {
             flows.setWord(flow, meter.unit(), word);
         } else if (meter.scope() == Scope.PER_HOST) {
@@ -36,6 +36,49 @@ public final class FlowBuckets {
         } else {
             meter.setSharedWord(word);
         }
+    }
+
+    /** Whether two flows that both have this limit have the same bucket of it. */
+    public boolean isShared(Meter meter, int flow, int other) {
+        return switch (meter.scope()) {
+            case PER_FLOW -> flow == other;
+            case PER_HOST -> flows.hostBucket(flow, meter.unit()) == flows.hostBucket(other, meter.unit());
+            case TOTAL, MIN -> true;
+        };
+    }
+
+    /** The bytes of a bucket that are out on lease. */
+    public int reserved(Meter meter, int flow) {
+        return switch (meter.scope()) {
+            case PER_FLOW -> flows.reservedBytes(flow);
+            case PER_HOST -> hostBuckets.reservedBytes(flows.hostBucket(flow, meter.unit()));
+            case TOTAL, MIN -> meter.sharedReserved();
+        };
+    }
+
+    /** Charges bytes that may be sent later, and keeps the bucket from refilling in their place. */
+    public void reserve(Meter meter, int flow, long bytes) {
+        charge(meter, flow, bytes);
+        addReserved(meter, flow, bytes);
+    }
+
+    /** Lets a bucket refill in place of reserved bytes, and gives back those of them that weren't sent. */
+    public void unreserve(Meter meter, int flow, long bytes, long unsentBytes) {
+        setWord(meter, flow, word(meter, flow) - unsentBytes);
+        addReserved(meter, flow, -bytes);
+    }
+
+    private void addReserved(Meter meter, int flow, long bytes) {
+        int sum = Math.toIntExact(reserved(meter, flow) + bytes);
+        switch (meter.scope()) {
+            case PER_FLOW -> flows.setReservedBytes(flow, sum);
+            case PER_HOST -> hostBuckets.setReservedBytes(flows.hostBucket(flow, meter.unit()), sum);
+            case TOTAL, MIN -> meter.setSharedReserved(sum);
+        }
+    }
+
+    public void charge(Meter meter, int flow, long cost) {
+        setWord(meter, flow, meter.charged(word(meter, flow), cost));
     }
 
     public void charge(Meter[] meters, int flow, Packet packet, int segments) {

@@ -10,16 +10,16 @@ import shaper.core.table.Memory;
  * A record of three cache lines for each flow. A packet that needn't wait touches only the first two.
  *
  * <pre>
- *    0 | key (40)                          | policy | generation | window | backlog | byte bucket (8)       |
- *   64 | bytes in this window, in the last, in all | packets | packet bucket | host buckets (3 x 4), host,
- *        dropped, delay
- *  128 | links (24) | head | tail | held until (8) | CoDel (24)                                             |
+ *    0 | key (40) | policy | generation | window | backlog | byte bucket (8) |
+ *   64 | bytes in this window (8), the last (8), all (8) | packets (8) | packet bucket (8) |
+ *      | host buckets (12) | host | dropped | delay |
+ *  128 | links (24) | head | tail | held until (8) | CoDel (20) | bytes on lease |
  * </pre>
  */
 public final class Flows extends KeyedTable {
     public static final int LINKS = 128;
 
-    /** The offset of 24 bytes that are CoDel's to lay out. */
+    /** The offset of 20 bytes that are CoDel's to lay out. */
     public static final int CODEL = 168;
 
     /** Rates and idleness are measured in windows of about half a second. */
@@ -42,6 +42,7 @@ public final class Flows extends KeyedTable {
     private static final int HEAD = 152;
     private static final int TAIL = 156;
     private static final int HELD_UNTIL_NS = 160;
+    private static final int RESERVED_BYTES = 188;
     private static final int RECORD_BYTES = 192;
 
     Flows(Memory memory, int capacity, long seed) {
@@ -76,6 +77,14 @@ public final class Flows extends KeyedTable {
 
     void setWord(int flow, Unit unit, long word) {
         putLong(flow, unit == Unit.BYTES ? BYTE_BUCKET : PACKET_BUCKET, word);
+    }
+
+    int reservedBytes(int flow) {
+        return getInt(flow, RESERVED_BYTES);
+    }
+
+    void setReservedBytes(int flow, int bytes) {
+        putInt(flow, RESERVED_BYTES, bytes);
     }
 
     int hostBucket(int flow, Unit unit) {
@@ -144,7 +153,7 @@ public final class Flows extends KeyedTable {
         return (windowsSince(flow, nowNs) - 1L) << WINDOW_SHIFT;
     }
 
-    public void countSent(int flow, long bytes, int packets, long delayNs, long nowNs) {
+    public void countSent(int flow, long bytes, long packets, long delayNs, long nowNs) {
         touch(flow, nowNs);
         addLong(flow, WINDOW_BYTES, bytes);
         addLong(flow, BYTES, bytes);

@@ -9,13 +9,14 @@ import shaper.core.table.Memory;
  * A bucket for each per-host limit and address, shared by all of that address's flows.
  *
  * <pre>
- *  0         16      24       32      40
- *  | address | meter | bucket | users |
+ *  0         16      24       32      36                40
+ *  | address | meter | bucket | users | bytes on lease |
  * </pre>
  */
 final class HostBuckets extends KeyedTable {
     private static final int WORD = 24;
     private static final int USERS = 32;
+    private static final int RESERVED_BYTES = 36;
     private static final int RECORD_BYTES = 40;
 
     private final long[] key = new long[3];
@@ -43,6 +44,14 @@ final class HostBuckets extends KeyedTable {
 
     boolean hasOneUser(int bucket) {
         return getInt(bucket, USERS) == 1;
+    }
+
+    int reservedBytes(int bucket) {
+        return getInt(bucket, RESERVED_BYTES);
+    }
+
+    void setReservedBytes(int bucket, int bytes) {
+        putInt(bucket, RESERVED_BYTES, bytes);
     }
 
     long word(int bucket) {

@@ -48,6 +48,9 @@ public final class Policy {
     /** How far ahead of the others a flow or host starts when it begins to wait: two pieces at the tightest limit. */
     public final long headStartBytes;
 
+    /** Whether every limit and counter counts plain frame bytes, which is all that the kernel can. */
+    public final boolean countsOnlyFrames;
+
     final int id;
     final Signature signature;
     int flows;
@@ -74,6 +77,8 @@ public final class Policy {
                 limits.meters(limit -> limit.countsConnections() && limit.rule().police()));
         headStartBytes =
                 2 * Arrays.stream(queueing).mapToLong(Meter::pieceBytes).min().orElse(Packet.FRAME_BYTES);
+        countsOnlyFrames = Arrays.stream(rules).allMatch(RuleState::countsFrames)
+                && Arrays.stream(meters).allMatch(meter -> meter.unit() == Unit.BYTES);
         perSourceHost = List.of(limits.meters(limit -> limit.is(Scope.PER_HOST) && limit.hostIsSource()));
     }
 
@@ -108,6 +113,15 @@ public final class Policy {
 
     public void setOverflowFlow(int flow) {
         overflowFlow = flow;
+    }
+
+    public boolean has(Meter limit) {
+        for (Meter meter : meters) {
+            if (meter.id() == limit.id()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public @Nullable Meter meter(Scope scope, Unit unit) {

@@ -7,6 +7,7 @@ import shaper.core.bucket.Allowance;
 import shaper.core.bucket.Meter;
 import shaper.core.bucket.Tariff;
 import shaper.core.packet.Packet;
+import shaper.core.rule.Charge;
 import shaper.core.rule.Rule;
 import shaper.core.rule.Scope;
 import shaper.core.rule.Unit;
@@ -100,6 +101,16 @@ public final class RuleState {
         packets += segments;
         ecnMarked += marked ? segments : 0;
         queueDelayNs += (delayNs - queueDelayNs) >> 5;
+    }
+
+    public void countPassedInKernel(long frameBytes, long segments) {
+        bytes += frameBytes;
+        packets += segments;
+        queueDelayNs = segments > 0 ? 0 : queueDelayNs;
+    }
+
+    boolean countsFrames() {
+        return tariff.charge() == Charge.FRAME && tariff.overheadBytes() == 0;
     }
 
     public void countDropped(int segments) {

@@ -4,6 +4,7 @@ import shaper.core.bucket.EngineClock;
 import shaper.core.flow.FlowBuckets;
 import shaper.core.flow.FlowTracker;
 import shaper.core.flow.Flows;
+import shaper.core.offload.Leases;
 import shaper.core.packet.Datagrams;
 import shaper.core.packet.FlowKey;
 import shaper.core.packet.Packet;
@@ -22,10 +23,12 @@ final class Arrivals {
     private final Outlet outlet;
     private final RuleChanges ruleChanges;
     private final QueueCaps caps;
+    private final Leases leases;
     private final ControlAllowance controlAllowance;
     private final ConnectionGate connectionGate;
 
-    Arrivals(Parts parts, RuleChanges ruleChanges, QueueCaps caps) {
+    Arrivals(Parts parts, RuleChanges ruleChanges, QueueCaps caps, Leases leases) {
+        this.leases = leases;
         clock = parts.clock();
         tracker = parts.tracker();
         flows = tracker.flows;
@@ -51,6 +54,7 @@ final class Arrivals {
             return;
         }
         Policy policy = ruleChanges.currentPolicy(flow);
+        leases.makeWay(flow, policy, packet);
         long heldNs =
                 policy.connections.length == 0 ? 0 : connectionGate.admit(flow, policy, packet, key, clock.nowNs());
         if (heldNs == ConnectionGate.REFUSED) {
@@ -58,7 +62,7 @@ final class Arrivals {
         } else if (datagrams.isDoomed(packet)) {
             drop(flow, policy, packet, DropCause.FRAGMENT);
         } else if (heldNs == 0 && needNotWait(flow, policy, packet)) {
-            pass(flow, policy, packet);
+            pass(flow, policy, packet, key);
         } else {
             enqueue(flow, policy, packet);
         }
@@ -68,7 +72,7 @@ final class Arrivals {
         return flows.backlogBytes(flow) == 0 && policy.path.isClear() && buckets.affordsWhole(policy, flow, packet);
     }
 
-    private void pass(int flow, Policy policy, Packet packet) {
+    private void pass(int flow, Policy policy, Packet packet, FlowKey key) {
         int segments = buckets.unpoliced(policy, flow, packet, packet.segments());
         if (segments > 0) {
             policy.path.chargeGuarantee(packet, segments);
@@ -77,6 +81,8 @@ final class Arrivals {
         }
         if (packet.segments() > 0) {
             drop(flow, policy, packet, DropCause.POLICED);
+        } else {
+            leases.passed(flow, policy, key);
         }
     }
 
@@ -89,6 +95,7 @@ final class Arrivals {
         boolean wasEmpty = flows.backlogBytes(flow) == 0;
         backlog.append(flow, policy, packet, clock.nowNs());
         if (wasEmpty) {
+            leases.withdraw(flow);
             turns.add(flow, policy);
         }
     }

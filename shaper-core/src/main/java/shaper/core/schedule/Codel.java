@@ -7,8 +7,8 @@ import shaper.core.flow.Flows;
  * tell it to slow down.
  *
  * <pre>
- *  0                      8                16      20                          24
- *  | above target since | next signal at | count | count when this run began |      in the flow's record
+ *  0                      8                16                                  20
+ *  | above target since | next signal at | count, and count as this run began |      in the flow's record
  * </pre>
  */
 final class Codel {
@@ -33,8 +33,8 @@ final class Codel {
 
     private static final int ABOVE_SINCE_NS = Flows.CODEL;
     private static final int NEXT_SIGNAL_NS = Flows.CODEL + 8;
-    private static final int COUNT = Flows.CODEL + 16;
-    private static final int FIRST_COUNT = Flows.CODEL + 20;
+    private static final int COUNTS = Flows.CODEL + 16;
+    private static final int MAX_COUNT = 0xffff;
     private static final long BELOW_TARGET = 0;
 
     private final Flows flows;
@@ -69,15 +69,17 @@ final class Codel {
         if (nowNs < (isSignalling ? dueNs : aboveSinceNs + intervalNs)) {
             return false;
         }
-        int count = flows.getInt(flow, COUNT) + 1;
-        if (!isSignalling) {
+        int count = flows.getInt(flow, COUNTS) >>> Short.SIZE;
+        int firstCount = flows.getInt(flow, COUNTS) & MAX_COUNT;
+        if (isSignalling) {
+            count = Math.min(count + 1, MAX_COUNT);
+        } else {
             // Start from the pace that the last run reached, if that was recent.
-            int lastRun = count - 1 - flows.getInt(flow, FIRST_COUNT);
-            count = lastRun > 1 && nowNs - dueNs < 16 * intervalNs ? lastRun : 1;
-            flows.putInt(flow, FIRST_COUNT, count);
+            count = count - firstCount > 1 && nowNs - dueNs < 16 * intervalNs ? count - firstCount : 1;
+            firstCount = count;
             dueNs = nowNs;
         }
-        flows.putInt(flow, COUNT, Math.min(count, 1 << 30));
+        flows.putInt(flow, COUNTS, count << Short.SIZE | firstCount);
         flows.putLong(flow, NEXT_SIGNAL_NS, dueNs + (long) (intervalNs / Math.sqrt(count)));
         return true;
     }

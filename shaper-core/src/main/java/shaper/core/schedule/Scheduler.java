@@ -3,6 +3,7 @@ package shaper.core.schedule;
 import shaper.core.bucket.EngineClock;
 import shaper.core.flow.FlowTracker;
 import shaper.core.match.RuleIndex;
+import shaper.core.offload.Leases;
 import shaper.core.packet.Datagrams;
 import shaper.core.packet.FlowKey;
 import shaper.core.packet.Packet;
@@ -21,13 +22,19 @@ public final class Scheduler {
     private final Departures departures;
 
     public Scheduler(
-            EngineClock clock, FlowTracker tracker, Datagrams datagrams, PacketPool pool, Memory memory, Sink sink) {
+            EngineClock clock,
+            FlowTracker tracker,
+            Datagrams datagrams,
+            PacketPool pool,
+            Leases leases,
+            Memory memory,
+            Sink sink) {
         Backlog backlog = new Backlog(tracker, pool, ledger);
         Outlet outlet = new Outlet(sink, tracker.flows, datagrams, clock, ledger);
         parts = new Parts(clock, tracker, datagrams, backlog, new Turns(tracker, clock, memory), outlet);
         head = pool.newView();
         ruleChanges = new RuleChanges(parts, head);
-        arrivals = new Arrivals(parts, ruleChanges, new QueueCaps(tracker, pool, backlog));
+        arrivals = new Arrivals(parts, ruleChanges, new QueueCaps(tracker, pool, backlog), leases);
         departures = new Departures(parts, head);
     }
 

@@ -94,7 +94,7 @@ class RuleChangeSimulationTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8})
     void anUntouchedTotalHoldsThroughAnyChurnAndNothingIsLeftBehind(long seed) {
-        try (Simulation simulation = new Simulation(seed, 64)) {
+        try (Simulation simulation = new Simulation(seed, seed % 2 == 0 ? 64 : 1 << 14)) {
             SplittableRandom random = simulation.random;
             simulation.set(rule("link", Scope.TOTAL, 20 * MBIT));
             List<Sender> senders = IntStream.range(0, 12)

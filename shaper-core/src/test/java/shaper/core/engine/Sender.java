@@ -129,14 +129,21 @@ final class Sender {
             if (timed) {
                 sentAtNs.put(sequence, simulation.nowNs());
             }
+            Delivery unhindered =
+                    new Delivery(simulation.nowNs(), sequence, bytes, SimulatedFrames.segments(bytes), false);
             sequence += bytes;
+            if (fragments == 1 && simulation.passesOnLease(header, unhindered)) {
+                offeredSegments += unhindered.segments();
+                receive(unhindered);
+                return;
+            }
             simulation.offer(offset -> {
                 ByteBuffer buffer = simulation.engine.buffer();
                 int length = SimulatedFrames.write(buffer, offset, header);
                 if (fragments > 1) {
                     SimulatedFrames.makeFragment(buffer, offset, datagram, index, index == fragments - 1);
                 }
-                offeredSegments += SimulatedFrames.segments(bytes);
+                offeredSegments += unhindered.segments();
                 return length;
             });
         }

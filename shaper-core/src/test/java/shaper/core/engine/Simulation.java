@@ -3,12 +3,14 @@ package shaper.core.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.Arena;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.function.IntUnaryOperator;
 import shaper.core.match.RuleIndex;
@@ -35,10 +37,12 @@ final class Simulation implements AutoCloseable {
 
     final SplittableRandom random;
     final Engine engine;
+    final SimulatedLeases leases = new SimulatedLeases();
 
     private final Arena arena = Arena.ofConfined();
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::atNs).thenComparingLong(Event::order));
+    private final Queue<IntUnaryOperator> ring = new ArrayDeque<>();
     private final List<Sender> senders = new ArrayList<>();
     private final Map<String, Installed> installed = new HashMap<>();
     private RuleIndex<RuleAccount> index = RuleIndex.empty();
@@ -57,7 +61,8 @@ final class Simulation implements AutoCloseable {
         engine = new Engine(
                 new EngineConfig(Direction.IN, 0, maxFlows, seed),
                 bytes -> arena.allocate(bytes, 64).asByteBuffer(),
-                this::deliver);
+                this::deliver,
+                leases);
     }
 
     long nowNs() {
@@ -98,7 +103,7 @@ final class Simulation implements AutoCloseable {
 
     /** Keeps the daemon from running. What is sent meanwhile waits in the ring. */
     void freeze(long durationNs) {
-        frozenUntilNs = nowNs + durationNs;
+        frozenUntilNs = Math.max(frozenUntilNs, nowNs + durationNs);
     }
 
     void run(long durationNs) {
@@ -119,16 +124,16 @@ final class Simulation implements AutoCloseable {
         }
     }
 
-    /** Hands the engine a frame that this writes to its buffer at an offset, returning the length. */
+    /** Whether a packet passes in the kernel now. */
+    boolean passesOnLease(SimulatedFrames.Header header, SimulatedFrames.Delivery packet) {
+        return leases.passes(header.address(), header.port(), packet, ring.isEmpty());
+    }
+
+    /** Puts a frame in the ring, as a function that writes it to the engine's buffer and returns its length. */
     void offer(IntUnaryOperator writer) {
-        if (nowNs < frozenUntilNs) {
-            waitingSinceNs = Math.min(waitingSinceNs, nowNs);
-            after(frozenUntilNs - nowNs, () -> offer(writer));
-        } else if (engine.received(writer.applyAsInt(engine.receiveOffset()))) {
-            wakeNs = nowNs;
-        } else {
-            runEngine();
-        }
+        waitingSinceNs = Math.min(waitingSinceNs, nowNs);
+        ring.add(writer);
+        wakeNs = nowNs;
     }
 
     void flush() {
@@ -138,15 +143,22 @@ final class Simulation implements AutoCloseable {
     private void install(RuleIndex<RuleAccount> rules) {
         index = rules;
         engine.install(rules);
-        wakeNs = nowNs;
+        runEngine();
     }
 
+    /** One turn of the daemon's loop: a batch from the ring, then the engine. */
     private void runEngine() {
+        boolean hasRoom = true;
+        while (hasRoom && !ring.isEmpty()) {
+            hasRoom = engine.received(ring.remove().applyAsInt(engine.receiveOffset()));
+        }
         long nextNs = engine.run(EPOCH_NS + nowNs, EPOCH_NS + Math.min(waitingSinceNs, nowNs));
-        // A real timer is always a little late.
-        wakeNs = nextNs == Engine.NEVER ? nextNs : nextNs - EPOCH_NS + 1 + random.nextInt(20_000);
-        if (events.isEmpty() || events.element().atNs() > nowNs) {
+        if (ring.isEmpty()) {
             waitingSinceNs = Engine.NEVER;
+            // A real timer is always a little late.
+            wakeNs = nextNs == Engine.NEVER ? nextNs : nextNs - EPOCH_NS + 1 + random.nextInt(20_000);
+        } else {
+            wakeNs = nowNs;
         }
     }
 
@@ -159,20 +171,27 @@ final class Simulation implements AutoCloseable {
     @Override
     public void close() {
         try (arena) {
-            runEngine();
+            install(RuleIndex.empty());
             EngineCounters counters = engine.counters();
-            assertThat(counters.received())
-                    .as("received = sent + dropped + queued")
+            assertThat(counters.received() + counters.offloaded())
+                    .as("offered = passed + dropped + queued")
                     .isEqualTo(
                             senders.stream().mapToLong(Sender::offeredSegments).sum())
-                    .isEqualTo(counters.sent() + counters.limitDrops() + counters.overloadDrops() + counters.queued());
-            assertThat(counters.sent())
+                    .isEqualTo(counters.sent()
+                            + counters.offloaded()
+                            + counters.limitDrops()
+                            + counters.overloadDrops()
+                            + counters.queued());
+            assertThat(counters.sent() + counters.offloaded())
                     .isEqualTo(senders.stream()
                             .mapToLong(Sender::deliveredSegments)
                             .sum());
             flush();
             assertThat(engine.counters().queued()).isZero();
-            assertThat(senders).as("senders whose packets were reordered").noneMatch(Sender::wasReordered);
+            // A flow that gets a record of its own can overtake its packets in an overflow flow.
+            if (counters.overflowed() == 0) {
+                assertThat(senders).as("senders whose packets were reordered").noneMatch(Sender::wasReordered);
+            }
         }
     }
 }

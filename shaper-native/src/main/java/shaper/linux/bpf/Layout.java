@@ -1,6 +1,8 @@
 package shaper.linux.bpf;
 
-/** The offsets and values of {@code native/shared.h}, which says what they mean. Every scalar there is 64 bits. */
+import shaper.core.offload.LeaseTable;
+
+/** The offsets and values of {@code native/shared.h}, which says what they mean. */
 final class Layout {
     static final int RING_PACKETS = 8192;
     static final int RING_SHARED = 4096;
@@ -30,6 +32,16 @@ final class Layout {
     static final int FILTER_BOTH = FILTER_EITHER + TABLE_BYTES;
     static final int FILTER_BYTES = FILTER_BOTH + TABLE_BYTES;
 
+    static final int LEASE_PORTS = 0;
+    static final int LEASE_PROTOCOL = 4;
+    static final int LEASE_IS_IPV6 = 5;
+    static final int LEASE_ADDRESSES = 8;
+    static final int LEASE_CEILING_BYTES = 64;
+    static final int LEASE_SPENT_BYTES = 72;
+    static final int LEASE_SPENT_PACKETS = 80;
+    static final int LEASE_IN_USE = 88;
+    static final int LEASE_BYTES = 128;
+
     static final int LANE_ENTERED = 0;
     static final int LANE_BYPASSED = 8;
     static final int LANE_OVERLOADED = 16;
@@ -38,8 +50,10 @@ final class Layout {
     static final int LANE_RESERVES = 80;
     static final int LANE_TAP_IFINDEX = 128;
     static final int LANE_GATES = 136;
+    static final int LANE_OPEN_LEASES = 152;
     static final int LANE_ENTERED_NS = 192;
-    static final int LANE_BYTES = LANE_ENTERED_NS + RING_PACKETS * Long.BYTES;
+    static final int LANE_LEASES = LANE_ENTERED_NS + RING_PACKETS * Long.BYTES;
+    static final int LANE_BYTES = LANE_LEASES + LeaseTable.SLOTS * LEASE_BYTES;
 
     static final int SHARED_IFINDEX = 0;
     static final int SHARED_HAS_ETHERNET = 8;

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import shaper.core.offload.LeaseTable;
 
 /**
  * What the divert program and the daemon tell each other about one TAP's ring: the heartbeat, how many packets are in
@@ -70,6 +71,11 @@ public final class Ring {
                 set(Layout.LANE_RESERVES + reserve * Long.BYTES, Layout.RING_RESERVE);
             }
         }
+    }
+
+    /** The leases by which flows go round this ring. Call it once, for the reading thread. */
+    public LeaseTable leases() {
+        return new KernelLeases(lane);
     }
 
     /** Diverts what the filter matches. */
