@@ -28,7 +28,7 @@ lab      tmux                             tmux
 lab      vde_switch                       vde-switch
 lab      wirefilter                       vde-wirefilter
 manual   asciidoctor                      asciidoctor
-deb      dpkg-deb                         dpkg
+deb      dpkg-shlibdeps                   dpkg-dev
 verify   lintian                          lintian
 verify   systemd-analyze                  systemd
 verify   groupadd                         passwd
@@ -72,13 +72,14 @@ install_packages() {
   apt_get install -y --no-install-recommends --no-upgrade --no-remove "$@"
 }
 
-# Points JAVA_HOME and PATH at a JDK of the right version, if there is one.
+# Points JAVA_HOME and PATH at a JDK of the right version, if there is one. The daemon's collector is in all but Oracle's.
 find_jdk() {
   local home on_path
   on_path=$(readlink -f "$(command -v javac)" || true)
   for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /opt/* "${HOME:-}"/.sdkman/candidates/java/* \
     "$root/.tools/jdk/lib/jvm"; do
-    if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"${JDK_VERSION}[.\"]" "$home/release"; then
+    if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"${JDK_VERSION}[.\"]" "$home/release" &&
+      "$home/bin/java" -XX:+UseShenandoahGC -version 2>/dev/null; then
       JAVA_HOME=$(readlink -f "$home")
       export JAVA_HOME PATH=$JAVA_HOME/bin:$PATH
       return
@@ -111,8 +112,8 @@ need() {
   local job sign package missing=()
   if ! find_jdk; then
     install_jdk
-    find_jdk || die "no JDK $JDK_VERSION was found or could be installed; install one (such as Eclipse Temurin" \
-      "$JDK_VERSION) and set JAVA_HOME, or install micromamba and run this again"
+    find_jdk || die "no JDK $JDK_VERSION was found or could be installed; install one, such as Eclipse Temurin, and set" \
+      "JAVA_HOME (Oracle's builds lack the Shenandoah collector), or install micromamba and run this again"
   fi
   while read -r job sign package; do
     if [[ -n $job && " $* " == *" $job "* ]] && ! has "$sign"; then

@@ -88,19 +88,12 @@ public final class Host {
     }
 
     public Job startDaemon(Map<String, String> environment, String... arguments) {
-        List<String> command = join(List.of(Lab.launcher().toString(), "daemon"), List.of(arguments));
-        return awaitDaemon(start(environment, command), environment);
+        return awaitDaemon(start(environment, join(List.of(Lab.launcher().toString(), "daemon"), List.of(arguments))));
     }
 
-    /** Waits until a daemon that was started in some other way answers a client with this environment. */
-    public Job awaitDaemon(Job daemon, Map<String, String> environment) {
-        List<String> status = List.of(Lab.launcher().toString(), "status", "--json");
-        Wait.until("the daemon answers", () -> {
-            if (!daemon.isAlive()) {
-                throw new IllegalStateException("the daemon ended: " + daemon.await());
-            }
-            return start(environment, status).await().status() == 0;
-        });
+    /** Waits until a daemon that was started in some other way answers. */
+    public static Job awaitDaemon(Job daemon) {
+        daemon.awaitOutput("ready on ");
         return daemon;
     }
 

@@ -23,8 +23,8 @@ public final class Demo {
     private Demo(Lab lab) {
         link = lab.pair();
         System.out.println("""
-                Two new namespaces, joined by a veth pair. Rates are those at iperf3's receiver
-                after the first half second, with the headers of each frame counted in.
+                Two new namespaces, joined by a veth pair. Rates are those at iperf3's receiver,
+                with the headers of each frame counted in.
 
                 # shaper daemon eth0 &""");
         daemon = link.near().startDaemon(Pair.DEV);
@@ -45,7 +45,8 @@ public final class Demo {
 
     private void limitEachDirection() {
         shaper("set demo --total in=100mbit,out=1mbit");
-        row("out, TCP CUBIC, IPv4", 1, link.iperf().seconds(6).run().bitsPerSecond());
+        // At this rate TCP takes seconds to mend the losses of its start, and iperf3 sees that data late. So count all.
+        row("out, TCP CUBIC, IPv4", 1, link.iperf().seconds(10).run().received().bitsPerSecond());
         row(
                 "in, TCP BBR, IPv6",
                 100,

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import shaper.lab.Host;
 import shaper.lab.Wait;
 
-/** Counts, and then discards, the packets that reach a host and match an nftables expression. */
+/** Counts the packets that reach a host and match an nftables expression. A super-packet counts as one. */
 public final class Arrivals {
     private static final Pattern READING = Pattern.compile("packets (\\d+) bytes (\\d+)[^@]*@(\\d+)");
     private static final int ETHERNET_BYTES = 14;
@@ -23,8 +23,7 @@ public final class Arrivals {
         table = "inet " + name;
         host.run(
                 "nft",
-                "table %s { chain c { type filter hook prerouting priority -500; %s counter drop; }; }"
-                        .formatted(table, match));
+                "table %s { chain c { type filter hook prerouting priority -500; %s; }; }".formatted(table, rule));
     }
 
     public long packets() {

@@ -1,7 +1,6 @@
 package shaper.lab.rate;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.time.Duration;
 import java.util.List;
@@ -131,10 +130,14 @@ class RateIT extends ShapedLink {
         near.shaper("set slow --port 5201 --total 75kbit");
         near.shaper("set fast --port 5202 --total 10mbit");
 
-        // At 75 kbit/s a frame takes 160 ms, so one frame more or less is 4%.
-        Running<Transfer> slow = link.iperf().seconds(5).start();
-        assertThat(link.iperf().port(5202).run().bitsPerSecond()).isCloseTo(10 * MBIT, MARGIN);
-        assertThat(slow.await().bitsPerSecond()).isCloseTo(75_000, withinPercentage(15));
+        // At 75 kbit/s one lost segment hides a second of data from iperf3, so the frames are counted as they arrive.
+        Arrivals slow = Arrivals.passing(link.far(), "slow", "tcp dport 5201");
+        link.iperf().seconds(10).start();
+        Running<Transfer> fast = link.iperf().port(5202).start();
+        Wait.until("the first burst is over", () -> slow.packets() > 20);
+
+        assertThat(slow.over(Duration.ofSeconds(3)).bitsPerSecond()).isCloseTo(75_000, MARGIN);
+        assertThat(fast.await().bitsPerSecond()).isCloseTo(10 * MBIT, MARGIN);
     }
 
     private static double secondsSince(long startNs) {

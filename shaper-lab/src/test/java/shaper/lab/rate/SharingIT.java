@@ -19,7 +19,7 @@ class SharingIT extends ShapedLink {
         near.shaper("set alice --addr " + ALICE + " --per-host 8mbit");
 
         Running<Transfer> alice = iperfTo(ALICE).start();
-        Running<Transfer> bob = iperfTo(BOB).streams(3).start();
+        Running<Transfer> bob = iperfTo(BOB).streams(3).seconds(5).start();
         Running<Transfer> carol = iperfTo(CAROL).reverse().start();
 
         assertThat(alice.await().bitsPerSecond()).isCloseTo(8 * MBIT, MARGIN);
@@ -30,7 +30,7 @@ class SharingIT extends ShapedLink {
     @Test
     void reconnectingRefillsNothing() {
         near.shaper("set hosts --proto udp --per-host 2mbit --burst 100kB");
-        Arrivals arrivals = new Arrivals(link.far(), "flood", "meta l4proto udp");
+        Arrivals arrivals = Arrivals.discarded(link.far(), "flood", "meta l4proto udp");
 
         // Every datagram is a new flow.
         Flood.udp(1000, 1000, Flood.MANY_PORTS).start(near, ALICE, 10);
@@ -54,7 +54,7 @@ class SharingIT extends ShapedLink {
     @ValueSource(ints = {1, Flood.MANY_PORTS})
     void aUdpFloodTakesOnlyItsHostsShare(int ports) {
         near.shaper("set link --total 20mbit");
-        Arrivals flood = new Arrivals(link.far(), "flood", "ip daddr " + ALICE);
+        Arrivals flood = Arrivals.discarded(link.far(), "flood", "ip daddr " + ALICE);
         Flood.udp(6000, 1400, ports).start(near, ALICE, 15);
 
         Running<Transfer> stream = iperfTo(BOB).start();
