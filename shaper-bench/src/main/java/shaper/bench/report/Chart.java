@@ -4,6 +4,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Draws a {@link Plot} as SVG: a line through each contender's medians, and a whisker over its rounds. */
 final class Chart {
@@ -34,20 +35,28 @@ final class Chart {
     private final Plot plot;
     private final Samples samples;
     private final List<String> works;
-    private final int lowestDecade;
-    private final int highestDecade;
+    private final List<Double> ticks;
 
     private Chart(Plot plot, Samples samples) {
         this.plot = plot;
         this.samples = samples;
         works = samples.works(plot.metric());
-        DoubleSummaryStatistics decades = samples.series().stream()
+        DoubleSummaryStatistics range = samples.series().stream()
                 .filter(series -> series.metric().equals(plot.metric()))
                 .flatMap(series -> series.rounds().stream())
-                .mapToDouble(this::decade)
+                .mapToDouble(this::height)
                 .summaryStatistics();
-        lowestDecade = (int) Math.floor(decades.getMin());
-        highestDecade = Math.max(lowestDecade + 1, (int) Math.ceil(decades.getMax()));
+        ticks = plot.isLogarithmic() ? decades(range) : stepsFromZero(range.getMax());
+    }
+
+    private static List<Double> decades(DoubleSummaryStatistics exponents) {
+        return IntStream.rangeClosed((int) Math.floor(exponents.getMin()), (int) Math.floor(exponents.getMax()) + 1).mapToObj(exponent -> Math.pow(10, exponent)).toList();
+    }
+
+    private static List<Double> stepsFromZero(double highest) {
+        double decade = Math.pow(10, Math.floor(Math.log10(highest)));
+        double step = highest < 4 * decade ? decade / 2 : decade;
+        return IntStream.rangeClosed(0, (int) (highest / step) + 1).mapToObj(i -> i * step).toList();
     }
 
     static String draw(Plot plot, Samples samples) {
@@ -75,13 +84,9 @@ final class Chart {
     }
 
     private void drawAxes() {
-        List<Integer> steps = highestDecade - lowestDecade > 2 ? List.of(1) : List.of(1, 2, 5);
-        for (int decade = lowestDecade; decade <= highestDecade; decade++) {
-            for (int step : decade == highestDecade ? List.of(1) : steps) {
-                double value = step * Math.pow(10, decade);
-                add("<path d='M%d %.1fH%d' stroke='#dddddd'/>", LEFT, y(value), RIGHT);
-                add("<text x='%d' y='%.1f' text-anchor='end'>%s</text>", LEFT - 8, y(value) + 4, Numbers.format(value));
-            }
+        for (double tick : ticks) {
+            add("<path d='M%d %.1fH%d' stroke='#dddddd'/>", LEFT, y(tick), RIGHT);
+            add("<text x='%d' y='%.1f' text-anchor='end'>%s</text>", LEFT - 8, y(tick) + 4, Numbers.format(tick));
         }
         for (String work : works) {
             add("<text x='%.1f' y='%d' text-anchor='middle'>%s</text>", x(work), BOTTOM + 22, work);
@@ -109,11 +114,12 @@ final class Chart {
     }
 
     private double y(double value) {
-        return BOTTOM - (BOTTOM - TOP) * (decade(value) - lowestDecade) / (highestDecade - lowestDecade);
+        double lowest = height(ticks.getFirst());
+        return BOTTOM - (BOTTOM - TOP) * (height(value) - lowest) / (height(ticks.getLast()) - lowest);
     }
 
-    private double decade(double value) {
-        return Math.log10(Math.max(Math.abs(value), plot.floor()));
+    private double height(double value) {
+        return plot.isLogarithmic() ? Math.log10(Math.max(Math.abs(value), plot.floor())) : value;
     }
 
     @SuppressWarnings("AnnotateFormatMethod")

@@ -11,10 +11,10 @@ import java.util.Locale;
 public final class Numbers {
     private Numbers() {}
 
-    /** Three significant digits, and at most three decimals. */
+    /** Three significant digits, and at most four decimals. */
     public static String format(double value) {
-        return new DecimalFormat("#,##0.###", DecimalFormatSymbols.getInstance(Locale.ROOT))
-                .format(new BigDecimal(value, new MathContext(3)).setScale(3, RoundingMode.HALF_EVEN));
+        return new DecimalFormat("#,##0.####", DecimalFormatSymbols.getInstance(Locale.ROOT))
+                .format(new BigDecimal(value, new MathContext(3)).setScale(4, RoundingMode.HALF_EVEN));
     }
 
     /** Such as "1,000 flows" or "1 thread". */

@@ -1,9 +1,13 @@
 package shaper.bench.report;
 
 /**
- * A picture of one metric: work across, and the figure's size upwards on a logarithmic scale.
+ * A picture of one metric: work across, and the figure upwards.
  *
  * @param name the file's, without its ending
- * @param floor figures smaller than this are drawn at it
+ * @param floor zero for a linear scale. Otherwise sizes are drawn on a logarithmic one, and none lower than this
  */
-public record Plot(String name, String title, Metric metric, double floor) {}
+public record Plot(String name, String title, Metric metric, double floor) {
+    boolean isLogarithmic() {
+        return floor > 0;
+    }
+}

@@ -96,6 +96,6 @@ final class AccuracySection implements Section {
 
     @Override
     public List<Plot> plots() {
-        return List.of(new Plot("accuracy", "Error of the rate, % (lower is better; 0.001 at least)", ERROR, 0.001));
+        return List.of(new Plot("accuracy", "Error of the rate, % (lower is better; drawn down to 0.001)", ERROR, 0.001));
     }
 }

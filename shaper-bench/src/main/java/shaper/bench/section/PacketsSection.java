@@ -29,6 +29,8 @@ final class PacketsSection implements Section {
     private static final int MANY_FLOWS = 1_000_000;
     private static final int MOST_HTB_CLASSES = 10_000;
 
+    private static final Duration TRIAL = Duration.ofSeconds(1);
+
     /** For a path that is compiled already, or is the kernel's. */
     private static final Duration SHORT_WARM_UP = BARE.warmUp();
 
@@ -46,7 +48,7 @@ final class PacketsSection implements Section {
             bed.near().shaper("set each --per-flow out=1gbit");
             for (int flows : effort.pick(List.of(FEW_FLOWS, 30_000, MANY_FLOWS), List.of(FEW_FLOWS, MANY_FLOWS))) {
                 Duration warmUp = flows == FEW_FLOWS ? SHAPER.warmUp() : SHORT_WARM_UP;
-                double rate = bed.floodPacketsPerSecond(0, GUESTS, flows, warmUp, effort.trial());
+                double rate = bed.floodPacketsPerSecond(0, GUESTS, flows, warmUp, TRIAL);
                 samples.add(BY_FLOWS, Numbers.count(flows, "flow"), SHAPER.label(), rate / 1e3);
             }
         }
@@ -58,7 +60,7 @@ final class PacketsSection implements Section {
                 } else {
                     bed.limit(peer, 0);
                 }
-                double rate = bed.floodPacketsPerSecond(0, GUESTS, FEW_FLOWS, peer.warmUp(), effort.trial());
+                double rate = bed.floodPacketsPerSecond(0, GUESTS, FEW_FLOWS, peer.warmUp(), TRIAL);
                 samples.add(BY_FLOWS, Numbers.count(FEW_FLOWS, "flow"), peer.label(), rate / 1e3);
             }
         }
@@ -69,28 +71,28 @@ final class PacketsSection implements Section {
         try (Testbed bed = new Testbed()) {
             Job daemon = bed.startDaemon();
             bed.apply(Guests.rules(rules));
-            samples.add(BY_RULES, work, SHAPER.label(), toEveryRule(bed, rules, SHAPER, effort));
+            samples.add(BY_RULES, work, SHAPER.label(), toEveryRule(bed, rules, SHAPER));
             if (rules == effort.manyRules()) {
-                samples.add(UNMATCHED, work, SHAPER.label(), toStrangers(bed, effort));
+                samples.add(UNMATCHED, work, SHAPER.label(), toStrangers(bed));
                 daemon.stop();
-                samples.add(UNMATCHED, work, BARE.label(), toStrangers(bed, effort));
+                samples.add(UNMATCHED, work, BARE.label(), toStrangers(bed));
             }
         }
         if (rules <= effort.pick(MOST_HTB_CLASSES, 0)) {
             try (Testbed bed = new Testbed()) {
                 bed.tc(Tc.hashedHtb(rules));
-                samples.add(BY_RULES, work, TUNED_HTB.label(), toEveryRule(bed, rules, TUNED_HTB, effort));
+                samples.add(BY_RULES, work, TUNED_HTB.label(), toEveryRule(bed, rules, TUNED_HTB));
             }
         }
     }
 
-    private static double toEveryRule(Testbed bed, int rules, Contender contender, Effort effort) {
-        return bed.floodPacketsPerSecond(0, rules, Math.max(rules, FEW_FLOWS), contender.warmUp(), effort.trial())
+    private static double toEveryRule(Testbed bed, int rules, Contender contender) {
+        return bed.floodPacketsPerSecond(0, rules, Math.max(rules, FEW_FLOWS), contender.warmUp(), TRIAL)
                 / 1e3;
     }
 
-    private static double toStrangers(Testbed bed, Effort effort) {
-        return bed.floodPacketsPerSecond(Guests.FIRST_STRANGER, GUESTS, FEW_FLOWS, SHORT_WARM_UP, effort.trial()) / 1e3;
+    private static double toStrangers(Testbed bed) {
+        return bed.floodPacketsPerSecond(Guests.FIRST_STRANGER, GUESTS, FEW_FLOWS, SHORT_WARM_UP, TRIAL) / 1e3;
     }
 
     @Override
@@ -119,7 +121,7 @@ final class PacketsSection implements Section {
     @Override
     public List<Plot> plots() {
         return List.of(
-                new Plot("flows", "Thousand packets a second, by flows (higher is better)", BY_FLOWS, 1),
-                new Plot("rules", "Thousand packets a second, by rules (higher is better)", BY_RULES, 1));
+                new Plot("flows", "Thousand packets a second, by flows (higher is better)", BY_FLOWS, 0),
+                new Plot("rules", "Thousand packets a second, by rules (higher is better)", BY_RULES, 0));
     }
 }
