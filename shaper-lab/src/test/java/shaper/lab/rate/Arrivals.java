@@ -18,7 +18,17 @@ public final class Arrivals {
 
     private record Reading(long packets, long frameBytes, long timeNs) {}
 
+    /** Discards what it has counted, so that the host does not answer a flood. */
     public Arrivals(Host host, String name, String match) {
+        this(host, name, match, "drop");
+    }
+
+    public static Arrivals passing(Host host, String name, String match) {
+        return new Arrivals(host, name, match, "accept");
+    }
+
+    private Arrivals(Host host, String name, String match, String verdict) {
+        String rule = match + " counter " + verdict;
         this.host = host;
         table = "inet " + name;
         host.run(

@@ -78,8 +78,8 @@ class BucketIT extends ShapedLink {
     void limitsPacketsAndNewConnections() {
         near.shaper("set packets --proto udp --total 500pkt/s");
         near.shaper("set connections --proto tcp --per-host 50conn/s");
-        Arrivals datagrams = Arrivals.discarded(link.far(), "datagrams", "udp dport " + Flood.FIRST_PORT);
-        Arrivals syns = Arrivals.discarded(link.far(), "syns", "ip daddr " + ALICE + " tcp flags syn");
+        Arrivals datagrams = new Arrivals(link.far(), "datagrams", "udp dport " + Flood.FIRST_PORT);
+        Arrivals syns = new Arrivals(link.far(), "syns", "ip daddr " + ALICE + " tcp flags syn");
 
         Flood.udp(3000, 100, 1).start(near, ALICE, 15);
         Flood.syn(500).start(near, ALICE, 15);
@@ -109,8 +109,8 @@ class BucketIT extends ShapedLink {
     void tinyRatesKeepMovingWhateverThePacketSize() {
         near.shaper("set small --addr " + ALICE + " --total 2000");
         near.shaper("set large --addr " + BOB + " --total 1000");
-        Arrivals small = Arrivals.discarded(link.far(), "small", "ip daddr " + ALICE);
-        Arrivals large = Arrivals.discarded(link.far(), "large", "ip daddr " + BOB);
+        Arrivals small = new Arrivals(link.far(), "small", "ip daddr " + ALICE);
+        Arrivals large = new Arrivals(link.far(), "large", "ip daddr " + BOB);
 
         // Each of these arrivals earns one byte, and a frame of the others is more than a second's worth.
         Flood.udp(2000, 18, 1).start(near, ALICE, 15);

@@ -26,7 +26,7 @@ class FloodIT extends ShapedLink {
     void moreFlowsThanTheTableHolds() {
         // At this rate a flow's bucket takes seconds to refill, so its entry can't be reclaimed.
         near.shaper("set flood --addr " + ALICE + " --per-flow 200 --total 5mbit");
-        Arrivals arrivals = Arrivals.discarded(link.far(), "flood", "ip daddr " + ALICE);
+        Arrivals arrivals = new Arrivals(link.far(), "flood", "ip daddr " + ALICE);
 
         Arrivals.Rate passed = besideAnEstablishedFlow(Flood.udp(10 * MAX_FLOWS, 500, Flood.MANY_PORTS), arrivals);
 
@@ -38,7 +38,7 @@ class FloodIT extends ShapedLink {
     @Test
     void synsToRandomPorts() {
         near.shaper("set flood --addr " + ALICE + " --total 1mbit");
-        Arrivals arrivals = Arrivals.discarded(link.far(), "flood", "ip daddr " + ALICE);
+        Arrivals arrivals = new Arrivals(link.far(), "flood", "ip daddr " + ALICE);
 
         assertThat(besideAnEstablishedFlow(Flood.syn(10 * MAX_FLOWS), arrivals).bitsPerSecond())
                 .isCloseTo(MBIT, MARGIN);
@@ -51,7 +51,7 @@ class FloodIT extends ShapedLink {
         near.run(
                 "nft",
                 "table netdev cut { chain c { type filter hook egress device eth0 priority 0; ip frag-off & 0x1fff != 0 drop; }; }");
-        Arrivals arrivals = Arrivals.discarded(link.far(), "flood", "ip daddr " + ALICE);
+        Arrivals arrivals = new Arrivals(link.far(), "flood", "ip daddr " + ALICE);
 
         Arrivals.Rate passed = besideAnEstablishedFlow(Flood.udp(10_000, 3000, Flood.MANY_PORTS), arrivals);
 
@@ -61,7 +61,7 @@ class FloodIT extends ShapedLink {
     @Test
     void tinyPacketsBeyondTheDaemonsCapacity() {
         near.shaper("set flood --addr " + ALICE + " --total 5mbit");
-        Arrivals arrivals = Arrivals.discarded(link.far(), "flood", "ip daddr " + ALICE);
+        Arrivals arrivals = new Arrivals(link.far(), "flood", "ip daddr " + ALICE);
         Job flood = Flood.udp(Flood.FLAT_OUT, 18, 1).start(near, ALICE, 15);
         Wait.sleep(Duration.ofSeconds(1));
         long memoryBefore = daemon.residentBytes();

@@ -30,7 +30,7 @@ class SharingIT extends ShapedLink {
     @Test
     void reconnectingRefillsNothing() {
         near.shaper("set hosts --proto udp --per-host 2mbit --burst 100kB");
-        Arrivals arrivals = Arrivals.discarded(link.far(), "flood", "meta l4proto udp");
+        Arrivals arrivals = new Arrivals(link.far(), "flood", "meta l4proto udp");
 
         // Every datagram is a new flow.
         Flood.udp(1000, 1000, Flood.MANY_PORTS).start(near, ALICE, 10);
@@ -54,7 +54,7 @@ class SharingIT extends ShapedLink {
     @ValueSource(ints = {1, Flood.MANY_PORTS})
     void aUdpFloodTakesOnlyItsHostsShare(int ports) {
         near.shaper("set link --total 20mbit");
-        Arrivals flood = Arrivals.discarded(link.far(), "flood", "ip daddr " + ALICE);
+        Arrivals flood = new Arrivals(link.far(), "flood", "ip daddr " + ALICE);
         Flood.udp(6000, 1400, ports).start(near, ALICE, 15);
 
         Running<Transfer> stream = iperfTo(BOB).start();
