@@ -22,9 +22,12 @@ lint     clang-format                     clang-format
 lab      ethtool                          ethtool
 lab      nft                              nftables
 lab      socat                            socat
+lab      curl                             curl
 lab      sysctl                           procps
 lab      tcpdump                          tcpdump
 lab      tmux                             tmux
+lab      socat                            socat
+lab      curl                             curl
 lab      vde_switch                       vde-switch
 lab      wirefilter                       vde-wirefilter
 manual   asciidoctor                      asciidoctor
@@ -136,4 +139,17 @@ run_lab() {
   scripts/build
   build_module shaper-lab
   exec java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$root/shaper-lab/target/classes:$root/shaper-lab/target/lib/*" "$@"
+}
+
+# Puts prometheus and promtool on PATH. Installing their package would start a server, so it is only unpacked.
+need_prometheus() {
+  local folder=$root/.tools/prometheus deb packages=(prometheus)
+  export PATH=$PATH:$folder/usr/bin
+  has prometheus && has promtool && return
+  can_install || die "missing tools; install prometheus and promtool"
+  # Newer releases of Debian ship promtool apart.
+  if is_packaged promtool; then packages+=(promtool); fi
+  mkdir -p "$folder"
+  (cd "$folder" && apt_get -o APT::Sandbox::User=root download "${packages[@]}")
+  for deb in "$folder"/*.deb; do dpkg-deb --extract "$deb" "$folder" && rm "$deb"; done
 }
