@@ -50,13 +50,17 @@ final class Chart {
     }
 
     private static List<Double> decades(DoubleSummaryStatistics exponents) {
-        return IntStream.rangeClosed((int) Math.floor(exponents.getMin()), (int) Math.floor(exponents.getMax()) + 1).mapToObj(exponent -> Math.pow(10, exponent)).toList();
+        return IntStream.rangeClosed((int) Math.floor(exponents.getMin()), (int) Math.floor(exponents.getMax()) + 1)
+                .mapToObj(exponent -> Math.pow(10, exponent))
+                .toList();
     }
 
     private static List<Double> stepsFromZero(double highest) {
         double decade = Math.pow(10, Math.floor(Math.log10(highest)));
         double step = highest < 4 * decade ? decade / 2 : decade;
-        return IntStream.rangeClosed(0, (int) (highest / step) + 1).mapToObj(i -> i * step).toList();
+        return IntStream.rangeClosed(0, (int) (highest / step) + 1)
+                .mapToObj(i -> i * step)
+                .toList();
     }
 
     static String draw(Plot plot, Samples samples) {

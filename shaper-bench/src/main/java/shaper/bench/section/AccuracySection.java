@@ -96,6 +96,7 @@ final class AccuracySection implements Section {
 
     @Override
     public List<Plot> plots() {
-        return List.of(new Plot("accuracy", "Error of the rate, % (lower is better; drawn down to 0.001)", ERROR, 0.001));
+        return List.of(
+                new Plot("accuracy", "Error of the rate, % (lower is better; drawn down to 0.001)", ERROR, 0.001));
     }
 }

@@ -87,8 +87,7 @@ final class PacketsSection implements Section {
     }
 
     private static double toEveryRule(Testbed bed, int rules, Contender contender) {
-        return bed.floodPacketsPerSecond(0, rules, Math.max(rules, FEW_FLOWS), contender.warmUp(), TRIAL)
-                / 1e3;
+        return bed.floodPacketsPerSecond(0, rules, Math.max(rules, FEW_FLOWS), contender.warmUp(), TRIAL) / 1e3;
     }
 
     private static double toStrangers(Testbed bed) {
