@@ -37,8 +37,8 @@ public final class Testbed implements AutoCloseable {
     /** Puts all that the near end sends under one limit. The bare link and the relay have none. */
     public void limit(Contender contender, long bitsPerSecond) {
         switch (contender) {
-            case SHAPER -> {
-                startDaemon();
+            case SHAPER, NO_OFFLOAD -> {
+                startDaemon(contender);
                 near().shaper("set all --total out=" + bitsPerSecond + "bit");
             }
             case BARE -> {}
@@ -49,12 +49,14 @@ public final class Testbed implements AutoCloseable {
         }
     }
 
-    /** The daemon stores its rules, as it does on a real host. */
     public Job startDaemon() {
-        return near().startDaemon(
-                        Pair.DEV,
-                        "--state-dir",
-                        lab.directory().resolve("state").toString());
+        return startDaemon(Contender.SHAPER);
+    }
+
+    /** The daemon stores its rules, as it does on a real host. */
+    public Job startDaemon(Contender variant) {
+        String state = "--state-dir=" + lab.directory().resolve("state");
+        return variant == Contender.NO_OFFLOAD ? near().startDaemon(Pair.DEV, state, "--no-offload") : near().startDaemon(Pair.DEV, state);
     }
 
     /** Writes a rules file, and gives the arguments that apply it. */

@@ -23,7 +23,7 @@ final class MemorySection implements Section {
     private static final String RESIDENT = "Resident memory, MiB";
     private static final String CPU = "CPU, % of a core";
     private static final String FLOW = "Flow";
-    private static final String RULE = "Rule";
+    private static final String RULE = "Rule, after a rest";
     private static final int FLOWS = 1_000_000;
     private static final int RULES = 100_000;
     private static final int HTB_CLASSES = 10_000;
@@ -36,12 +36,13 @@ final class MemorySection implements Section {
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
+        Duration rest = Duration.ofSeconds(effort.pick(8, 2));
         try (Testbed bed = new Testbed()) {
             long kernelBytes = Machine.kernelMemoryBytes();
             bed.tc(Tc.hashedHtb(HTB_CLASSES));
             double htbBytes = (double) (Machine.kernelMemoryBytes() - kernelBytes) / HTB_CLASSES;
-            measureFlows(Duration.ofSeconds(effort.pick(8, 2)), samples);
-            measureRules(effort.trial().multipliedBy(2), samples);
+            measureFlows(rest, samples);
+            measureRules(rest, samples);
             // Last, as this testbed is closed last: the kernel frees classes late, which would offset other growth.
             samples.add(GROWTH, RULE, TUNED_HTB.label(), htbBytes);
         }
@@ -73,6 +74,7 @@ final class MemorySection implements Section {
             bed.apply(Guests.rules(1));
             long before = heldBytes(daemon);
             bed.apply(Guests.rules(RULES));
+            samples.add(GROWTH, "Rule, as `apply` returns", SHAPER.label(), (double) (heldBytes(daemon) - before) / RULES);
             Wait.sleep(rest);
             samples.add(GROWTH, RULE, SHAPER.label(), (double) (heldBytes(daemon) - before) / RULES);
         }

@@ -1,6 +1,7 @@
 package shaper.bench.section;
 
 import static shaper.bench.rig.Contender.BARE;
+import static shaper.bench.rig.Contender.NO_OFFLOAD;
 import static shaper.bench.rig.Contender.RELAY;
 import static shaper.bench.rig.Contender.SHAPER;
 import static shaper.bench.rig.Contender.TUNED_HTB;
@@ -18,7 +19,7 @@ import shaper.bench.rig.Tc;
 import shaper.bench.rig.Testbed;
 import shaper.lab.Job;
 
-/** How many small packets get through, as flows and rules grow in number. No limit is reached. */
+/** How many small packets get through the daemon, as flows and rules grow in number. No limit is reached. */
 final class PacketsSection implements Section {
     private static final Metric BY_FLOWS = Metric.of("By flows, thousand packets/s", TUNED_HTB.label(), RELAY.label());
     private static final Metric BY_RULES = Metric.of("By rules, thousand packets/s", TUNED_HTB.label());
@@ -44,7 +45,7 @@ final class PacketsSection implements Section {
 
     private static void byFlows(Effort effort, Samples samples) {
         try (Testbed bed = new Testbed()) {
-            bed.startDaemon();
+            bed.startDaemon(NO_OFFLOAD);
             bed.near().shaper("set each --per-flow out=1gbit");
             for (int flows : effort.pick(List.of(FEW_FLOWS, 30_000, MANY_FLOWS), List.of(FEW_FLOWS, MANY_FLOWS))) {
                 Duration warmUp = flows == FEW_FLOWS ? SHAPER.warmUp() : SHORT_WARM_UP;
@@ -69,7 +70,7 @@ final class PacketsSection implements Section {
     private static void byRules(int rules, Effort effort, Samples samples) {
         String work = Numbers.count(rules, "rule");
         try (Testbed bed = new Testbed()) {
-            Job daemon = bed.startDaemon();
+            Job daemon = bed.startDaemon(NO_OFFLOAD);
             bed.apply(Guests.rules(rules));
             samples.add(BY_RULES, work, SHAPER.label(), toEveryRule(bed, rules, SHAPER));
             if (rules == effort.manyRules()) {

@@ -1,6 +1,7 @@
 package shaper.bench.section;
 
 import static shaper.bench.rig.Contender.BARE;
+import static shaper.bench.rig.Contender.NO_OFFLOAD;
 import static shaper.bench.rig.Contender.RELAY;
 import static shaper.bench.rig.Contender.SHAPER;
 import static shaper.bench.rig.Contender.TUNED_HTB;
@@ -14,17 +15,18 @@ import shaper.bench.report.Target;
 import shaper.bench.rig.Contender;
 import shaper.bench.rig.Guests;
 import shaper.bench.rig.Testbed;
+import shaper.lab.Received;
 
 /** What one CUBIC stream reaches when no limit holds it back. */
 final class ThroughputSection implements Section {
-    private static final Metric RATE = Metric.of("One stream, Gbit/s", BARE.label(), RELAY.label(), TUNED_HTB.label());
+    private static final Metric RATE = Metric.of("One stream, Gbit/s", BARE.label(), TUNED_HTB.label());
 
     private static final String MATCHED = "Under a limit of 200 Gbit/s";
     private static final long FAR_ABOVE = 200_000_000_000L;
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        for (Contender contender : List.of(SHAPER, BARE, RELAY, TUNED_HTB)) {
+        for (Contender contender : List.of(SHAPER, BARE, NO_OFFLOAD, RELAY, TUNED_HTB)) {
             try (Testbed bed = new Testbed()) {
                 bed.limit(contender, FAR_ABOVE);
                 samples.add(RATE, MATCHED, contender.label(), gigabitsPerSecond(bed, contender, effort));
@@ -43,20 +45,14 @@ final class ThroughputSection implements Section {
         double fromSeconds = carrier.warmUp().toMillis() / 1e3;
         int seconds =
                 (int) carrier.warmUp().plus(effort.trial()).plusMillis(500).toSeconds();
-        return bed.link()
-                        .iperf()
-                        .seconds(seconds)
-                        .run()
-                        .received()
-                        .steady()
-                        .between(fromSeconds, seconds)
-                        .bitsPerSecond()
-                / 1e9;
+        Received received = bed.link().iperf().seconds(seconds).run().received();
+        return received.steady().between(fromSeconds, seconds).bitsPerSecond() / 1e9;
     }
 
     @Override
     public List<Target> targets(Samples samples) {
         String unmatched = samples.works(RATE).getLast();
+        double ofRelay = samples.median(RATE, MATCHED, NO_OFFLOAD.label()) / samples.median(RATE, MATCHED, RELAY.label());
         return List.of(
                 Target.atLeast(
                         "One stream, " + unmatched.toLowerCase(Locale.ROOT),
@@ -66,6 +62,6 @@ final class ThroughputSection implements Section {
                 Target.atLeast(
                         "One stream under its limit", samples.ratio(RATE, MATCHED, BARE.label()), 0.9, " × bare link"),
                 Target.atLeast(
-                        "One stream through the daemon", samples.ratio(RATE, MATCHED, RELAY.label()), 0.9, " × relay"));
+                        "One stream through the daemon", ofRelay, 0.9, " × relay"));
     }
 }
