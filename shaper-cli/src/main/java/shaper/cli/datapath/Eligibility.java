@@ -1,6 +1,8 @@
 package shaper.cli.datapath;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +17,7 @@ final class Eligibility {
     /** These send by the route or the IPsec state that the kernel keeps beside a packet. */
     private static final Set<String> NEED_ROUTE = Set.of("xfrm", "vti", "vti6", "vrf");
 
+    private static final Path BRIDGE_FIREWALL = Path.of("/proc/sys/net/bridge/bridge-nf-call-iptables");
     private static final int MAX_LISTED = 12;
 
     private Eligibility() {}
@@ -39,6 +42,18 @@ final class Eligibility {
         } else if (link.framing() == Link.Framing.OTHER || NEED_ROUTE.contains(link.kind())) {
             String kind = link.kind().isEmpty() ? "" : " (" + link.kind() + ")";
             return Optional.of(name + " is of a kind" + kind + " that can't be shaped" + beneath);
+        }
+        return Optional.empty();
+    }
+
+    /** Connection tracking is lost on the trip, which matters only where it has rewritten a packet before shaper sees it. */
+    static Optional<String> caution(Link link) throws IOException {
+        if (link.kind().equals("bridge")
+                && Files.exists(BRIDGE_FIREWALL)
+                && Files.readAllLines(BRIDGE_FIREWALL).contains("1")) {
+            return Optional.of("warning: bridge-nf-call-iptables is on, so shaping " + link.name()
+                    + " breaks connections that the firewall redirects (DNAT) as they enter it;"
+                    + " if there are any, put the rule on its ports");
         }
         return Optional.empty();
     }

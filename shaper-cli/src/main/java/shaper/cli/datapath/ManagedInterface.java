@@ -139,6 +139,7 @@ final class ManagedInterface {
             attached.install(index);
             attached.widen(rules.values());
             enter(State.ATTACHED, "");
+            Eligibility.caution(link.get()).ifPresent(log);
         } catch (IOException e) {
             detach();
             enter(State.FAILED, String.valueOf(e.getMessage()));
