@@ -22,6 +22,8 @@ public final class Meter {
     private Refill refill;
     private long baseNs;
     private long baseUnits;
+    private long readAtNs;
+    private long earned;
     private long sharedWord;
     private int sharedReserved;
     private int leases;
@@ -35,6 +37,7 @@ public final class Meter {
         this.tariff = tariff;
         this.refill = new Refill(allowance.perSecond(), Refill.SECOND_NS);
         this.baseNs = clock.nowNs();
+        readClock();
     }
 
     /** Changes the limit. A bucket keeps its tokens as far as they fit, and gains only what it earned while full. */
@@ -45,6 +48,7 @@ public final class Meter {
             baseNs = clock.nowNs();
             allowance = newAllowance;
             refill = new Refill(allowance.perSecond(), Refill.SECOND_NS);
+            readClock();
         }
     }
 
@@ -108,7 +112,16 @@ public final class Meter {
 
     /** The word of a full bucket. */
     public long earned() {
-        return baseUnits + refill.unitsIn(clock.nowNs() - baseNs);
+        if (readAtNs != clock.nowNs()) {
+            readClock();
+        }
+        return earned;
+    }
+
+    /** The clock stands still for a whole batch, so this is worked out once for all of it. */
+    private void readClock() {
+        readAtNs = clock.nowNs();
+        earned = baseUnits + refill.unitsIn(readAtNs - baseNs);
     }
 
     /** How much a bucket lacks for this cost; zero or less if it may pass. */
@@ -142,10 +155,10 @@ public final class Meter {
     }
 
     public long charged(long word, long cost) {
-        long earned = earned();
+        long full = earned();
         long catchUpNs = clock.catchUpNs();
-        boolean catchesUp = catchUpNs > 0 && earned - word <= refill.unitsIn(EngineClock.CATCH_UP_WINDOW_NS);
-        return Bucket.charged(word, catchesUp ? earned - refill.unitsIn(catchUpNs) : earned, cost);
+        boolean catchesUp = catchUpNs > 0 && full - word <= refill.unitsIn(EngineClock.CATCH_UP_WINDOW_NS);
+        return Bucket.charged(word, catchesUp ? full - refill.unitsIn(catchUpNs) : full, cost);
     }
 
     /** The word of a bucket here that holds as many tokens as one of another meter, as far as they fit. */

@@ -105,15 +105,18 @@ public final class FlowBuckets {
         int affordable = segments;
         for (Meter meter : meters) {
             long word = word(meter, flow) - overdraft;
-            long tokens = meter.tokens(word);
-            if (meter.cost(packet, affordable) > tokens) {
-                if (meter.shortfall(word, meter.cost(packet, packet.nearestCut(1))) > 0) {
-                    return 0;
-                }
-                affordable = Math.min(affordable, packet.nearestCut(tokens / Math.max(meter.cost(packet, 1), 1)));
+            if (meter.cost(packet, affordable) > meter.tokens(word)) {
+                affordable = Math.min(affordable, affordablePart(meter, word, packet));
             }
         }
         return affordable;
+    }
+
+    /** A full bucket can always pay for the least that a packet can be cut to. */
+    private static int affordablePart(Meter meter, long word, Packet packet) {
+        return meter.shortfall(word, meter.cost(packet, packet.nearestCut(1))) > 0
+                ? 0
+                : packet.nearestCut(meter.tokens(word) / Math.max(meter.cost(packet, 1), 1));
     }
 
     /** Whether forgetting the flow would forget a debt, so that reconnecting would refill a bucket. */

@@ -11,7 +11,7 @@ import shaper.core.table.Memory;
  *
  * <pre>
  *    0 | key (40) | policy | generation | window | backlog | byte bucket (8) |
- *   64 | bytes in this window (8), the last (8), all (8) | packets (8) | packet bucket (8) |
+ *   64 | bytes in this window (8), the last (8), all earlier (8) | packets (8) | packet bucket (8) |
  *      | host buckets (12) | host | dropped | delay |
  *  128 | links (24) | head | tail | held until (8) | CoDel (20) | bytes on lease |
  * </pre>
@@ -32,7 +32,7 @@ public final class Flows extends KeyedTable {
     private static final int BYTE_BUCKET = 56;
     private static final int WINDOW_BYTES = 64;
     private static final int LAST_WINDOW_BYTES = 72;
-    private static final int BYTES = 80;
+    private static final int EARLIER_BYTES = 80;
     private static final int PACKETS = 88;
     private static final int PACKET_BUCKET = 96;
     private static final int HOST_BUCKETS = 104;
@@ -143,6 +143,7 @@ public final class Flows extends KeyedTable {
         int windowsPassed = windowsSince(flow, nowNs);
         if (windowsPassed != 0) {
             putLong(flow, LAST_WINDOW_BYTES, windowsPassed == 1 ? getLong(flow, WINDOW_BYTES) : 0);
+            addLong(flow, EARLIER_BYTES, getLong(flow, WINDOW_BYTES));
             putLong(flow, WINDOW_BYTES, 0);
             addInt(flow, WINDOW, windowsPassed);
         }
@@ -156,9 +157,9 @@ public final class Flows extends KeyedTable {
     public void countSent(int flow, long bytes, long packets, long delayNs, long nowNs) {
         touch(flow, nowNs);
         addLong(flow, WINDOW_BYTES, bytes);
-        addLong(flow, BYTES, bytes);
         addLong(flow, PACKETS, packets);
-        addInt(flow, DELAY_US, (int) (Math.min(delayNs / 1000, Integer.MAX_VALUE) - getInt(flow, DELAY_US)) >> 3);
+        int averageUs = getInt(flow, DELAY_US);
+        putInt(flow, DELAY_US, averageUs + (((int) Math.min(delayNs / 1000, Integer.MAX_VALUE) - averageUs) >> 3));
     }
 
     public void countDropped(int flow, int packets) {
@@ -166,7 +167,7 @@ public final class Flows extends KeyedTable {
     }
 
     public long sentBytes(int flow) {
-        return getLong(flow, BYTES);
+        return getLong(flow, EARLIER_BYTES) + getLong(flow, WINDOW_BYTES);
     }
 
     public long sentPackets(int flow) {

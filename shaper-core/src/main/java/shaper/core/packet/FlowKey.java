@@ -26,7 +26,10 @@ public final class FlowKey {
         setIp(source.ipv6(), source.high(), source.low(), destination.high(), destination.low());
         setProtocol(protocol);
         if (Protocols.hasPorts(protocol) && (sourcePort != NO_PORT || destinationPort != NO_PORT)) {
-            setPorts(Math.max(sourcePort, 0) << 16 | Math.max(destinationPort, 0));
+            // A port that isn't given repeats the other, so that it matches no rule of its own.
+            int known = Math.max(sourcePort, destinationPort);
+            setPorts((sourcePort == NO_PORT ? known : sourcePort) << 16
+                    | (destinationPort == NO_PORT ? known : destinationPort));
         }
         return this;
     }
