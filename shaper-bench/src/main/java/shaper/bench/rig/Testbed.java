@@ -56,7 +56,9 @@ public final class Testbed implements AutoCloseable {
     /** The daemon stores its rules, as it does on a real host. */
     public Job startDaemon(Contender variant) {
         String state = "--state-dir=" + lab.directory().resolve("state");
-        return variant == Contender.NO_OFFLOAD ? near().startDaemon(Pair.DEV, state, "--no-offload") : near().startDaemon(Pair.DEV, state);
+        return variant == Contender.NO_OFFLOAD
+                ? near().startDaemon(Pair.DEV, state, "--no-offload")
+                : near().startDaemon(Pair.DEV, state);
     }
 
     /** Writes a rules file, and gives the arguments that apply it. */
@@ -96,10 +98,14 @@ public final class Testbed implements AutoCloseable {
         return perSecond;
     }
 
+    public void sendToEachFlow(int flows) {
+        startFlood(0, Math.min(flows, 1000), flows).kill();
+    }
+
     /** Has the daemon hold about this many flows. One pass may not do: it drops what it can't keep up with. */
     public void fillFlows(int flows) {
         for (int pass = 0; pass < MAX_FILLING_PASSES && trackedFlows() < 0.95 * flows; pass++) {
-            startFlood(0, Math.min(flows, 1000), flows).kill();
+            sendToEachFlow(flows);
         }
     }
 

@@ -40,7 +40,8 @@ final class AccuracySection implements Section {
     @Override
     public void measureRound(Effort effort, Samples samples) {
         for (long rate : effort.pick(RATES, QUICK_RATES)) {
-            for (Contender contender : List.of(SHAPER, TBF, DEFAULT_HTB, TUNED_HTB)) {
+            for (Contender contender : effort.pick(
+                    List.of(SHAPER, TBF, DEFAULT_HTB, TUNED_HTB), List.of(SHAPER, DEFAULT_HTB, TUNED_HTB))) {
                 measure(contender, rate, Duration.ofMillis(effort.pick(2000, 1400)), samples);
             }
         }

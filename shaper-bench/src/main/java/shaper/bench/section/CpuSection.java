@@ -25,7 +25,7 @@ final class CpuSection implements Section {
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        for (long rate : List.of(SLOW, FAST)) {
+        for (long rate : effort.pick(List.of(SLOW, FAST), List.of(SLOW))) {
             for (Contender contender : List.of(SHAPER, TUNED_HTB)) {
                 try (Testbed bed = new Testbed()) {
                     bed.limit(contender, rate);
@@ -47,11 +47,11 @@ final class CpuSection implements Section {
 
     @Override
     public List<Target> targets(Samples samples) {
-        return List.of(target(samples, SLOW, 2), target(samples, FAST, 1.2));
+        return samples.works(CPU).stream().map(work -> target(samples, work)).toList();
     }
 
-    private static Target target(Samples samples, long rate, double bound) {
-        String work = Numbers.rate(rate);
+    private static Target target(Samples samples, String work) {
+        double bound = work.equals(Numbers.rate(SLOW)) ? 2 : 1.2;
         return Target.atMost(
                 "The machine's CPU at " + work, samples.ratio(CPU, work, TUNED_HTB.label()), bound, " × tuned htb");
     }

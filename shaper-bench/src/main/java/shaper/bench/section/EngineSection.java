@@ -24,7 +24,7 @@ final class EngineSection implements Section {
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        for (int flows : List.of(FEW, MANY)) {
+        for (int flows : effort.pick(List.of(FEW, MANY), List.of(FEW))) {
             for (Fate fate : Fate.values()) {
                 Map<String, Object> parameters = Map.of("fate", fate, "flows", flows);
                 Jmh result = Jmh.run(
@@ -47,12 +47,9 @@ final class EngineSection implements Section {
     @Override
     public List<Target> targets(Samples samples) {
         List<Target> targets = new ArrayList<>();
-        for (int flows : List.of(FEW, MANY)) {
-            for (Fate fate : Fate.values()) {
-                String work = work(fate, flows);
-                targets.add(
-                        Target.atMost("The engine, " + work, samples.ours(TIME, work), flows == FEW ? 50 : 200, " ns"));
-            }
+        for (String work : samples.works(TIME)) {
+            double boundNs = work.startsWith(Numbers.count(FEW, "flow")) ? 50 : 200;
+            targets.add(Target.atMost("The engine, " + work, samples.ours(TIME, work), boundNs, " ns"));
         }
         double bytes = samples.works(ALLOCATION).stream()
                 .mapToDouble(work -> samples.ours(ALLOCATION, work))

@@ -28,7 +28,7 @@ final class LimiterSection implements Section {
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        for (int keys : List.of(1000, MANY_KEYS)) {
+        for (int keys : effort.pick(List.of(1000, MANY_KEYS), List.of(1000))) {
             for (Library library : Library.values()) {
                 for (int threads : effort.pick(List.of(1, 2), List.of(1))) {
                     Map<String, Object> parameters = Map.of("library", library, "keys", keys);

@@ -52,7 +52,7 @@ final class MemorySection implements Section {
         try (Testbed bed = new Testbed()) {
             Job daemon = bed.startDaemon();
             bed.near().shaper("set each --per-flow out=1gbit");
-            Wait.sleep(Duration.ofSeconds(1));
+            Wait.sleep(rest);
             Duration cpuBefore = daemon.cpuTime();
             Wait.sleep(rest);
             samples.add(IDLE, RESIDENT, SHAPER.label(), daemon.residentBytes() / 0x1p20);
@@ -63,7 +63,7 @@ final class MemorySection implements Section {
                     100.0 * daemon.cpuTime().minus(cpuBefore).toNanos() / rest.toNanos());
 
             long before = heldBytes(daemon);
-            bed.fillFlows(FLOWS);
+            bed.sendToEachFlow(FLOWS);
             samples.add(GROWTH, FLOW, SHAPER.label(), (double) (heldBytes(daemon) - before) / bed.trackedFlows());
         }
     }
@@ -74,7 +74,8 @@ final class MemorySection implements Section {
             bed.apply(Guests.rules(1));
             long before = heldBytes(daemon);
             bed.apply(Guests.rules(RULES));
-            samples.add(GROWTH, "Rule, as `apply` returns", SHAPER.label(), (double) (heldBytes(daemon) - before) / RULES);
+            samples.add(
+                    GROWTH, "Rule, as `apply` returns", SHAPER.label(), (double) (heldBytes(daemon) - before) / RULES);
             Wait.sleep(rest);
             samples.add(GROWTH, RULE, SHAPER.label(), (double) (heldBytes(daemon) - before) / RULES);
         }

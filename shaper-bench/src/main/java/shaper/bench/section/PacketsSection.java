@@ -54,7 +54,7 @@ final class PacketsSection implements Section {
             }
         }
         // The peers keep nothing for a flow, so their number makes no difference to them.
-        for (Contender peer : List.of(TUNED_HTB, RELAY, BARE)) {
+        for (Contender peer : effort.pick(List.of(TUNED_HTB, RELAY, BARE), List.of(TUNED_HTB))) {
             try (Testbed bed = new Testbed()) {
                 if (peer == TUNED_HTB) {
                     bed.tc(Tc.hashedHtb(GUESTS));

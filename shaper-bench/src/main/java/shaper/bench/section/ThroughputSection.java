@@ -52,7 +52,8 @@ final class ThroughputSection implements Section {
     @Override
     public List<Target> targets(Samples samples) {
         String unmatched = samples.works(RATE).getLast();
-        double ofRelay = samples.median(RATE, MATCHED, NO_OFFLOAD.label()) / samples.median(RATE, MATCHED, RELAY.label());
+        double ofRelay =
+                samples.median(RATE, MATCHED, NO_OFFLOAD.label()) / samples.median(RATE, MATCHED, RELAY.label());
         return List.of(
                 Target.atLeast(
                         "One stream, " + unmatched.toLowerCase(Locale.ROOT),
@@ -61,7 +62,6 @@ final class ThroughputSection implements Section {
                         " × bare link"),
                 Target.atLeast(
                         "One stream under its limit", samples.ratio(RATE, MATCHED, BARE.label()), 0.9, " × bare link"),
-                Target.atLeast(
-                        "One stream through the daemon", ofRelay, 0.9, " × relay"));
+                Target.atLeast("One stream through the daemon", ofRelay, 0.9, " × relay"));
     }
 }

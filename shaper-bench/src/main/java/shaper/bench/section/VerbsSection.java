@@ -79,6 +79,8 @@ final class VerbsSection implements Section {
                         "`set`, creating",
                         "set extra --addr " + Guests.address(Guests.FIRST_STRANGER) + " --total 1mbit"),
                 new Verb(CHANGE, "set extra --total 2mbit"),
+                new Verb(CHANGE, "set extra --total 3mbit"),
+                new Verb(CHANGE, "set extra --total 4mbit"),
                 new Verb("`rm`", "rm extra"));
     }
 
