@@ -65,7 +65,10 @@ record Changes(Editor editor, Network network, InstantSource clock, Consumer<Str
 
     /** Undoes the temporary changes whose time is up. */
     void expire() {
-        audit("time is up", report(editor.expire()).lines());
+        Editor.Outcome outcome = editor.expire();
+        if (!outcome.changes().isEmpty()) {
+            audit("time is up", report(outcome).lines());
+        }
     }
 
     private static Editor.Terms terms(Request request) {

@@ -36,7 +36,7 @@ public final class Daemon {
             Optional<InetSocketAddress> metrics) {}
 
     private static final Path HOST_STATE_DIR = Path.of("/var/lib/shaper");
-    private static final Duration EXPIRY_PERIOD = Duration.ofMillis(200);
+    private static final Duration EXPIRY_PERIOD = Duration.ofMillis(500);
     private static final Duration EXPIRY_RETRY = Duration.ofSeconds(10);
     private static final Duration CLIENT_CHECK_PERIOD = Duration.ofSeconds(1);
     private static final Duration SAMPLE_PERIOD = Duration.ofMillis(500);
