@@ -15,6 +15,7 @@
     <module>shaper-cli</module>
     <module>shaper-lab</module>
     <module>shaper-bench</module>
+    <module>packaging</module>
     <module>examples</module>
   </modules>
 
