@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import shaper.cli.value.Text;
 import shaper.core.rule.InvalidRuleException;
@@ -11,6 +12,13 @@ import shaper.core.rule.Rule;
 
 /** Options to change in a rule. Each value is checked as it is added, before there is any rule to change. */
 public final class RuleEdit {
+    private static final int MAX_REMEMBERED = 4096;
+
+    /** A large file gives the same few interfaces and rates over and over, and reading them is most of its cost. */
+    private static final Map<Setting, Consumer<RuleDraft>> REMEMBERED = new ConcurrentHashMap<>();
+
+    private record Setting(RuleOption option, List<String> values) {}
+
     private final Map<RuleOption, Consumer<RuleDraft>> changes = new EnumMap<>(RuleOption.class);
 
     /** From options as {@code key=value}, where a key may come several times. */
@@ -34,7 +42,7 @@ public final class RuleEdit {
         List<String> trimmed = new ArrayList<>(values.size());
         values.forEach(value -> trimmed.add(Text.trim(value)));
         try {
-            changes.put(option, option.read(trimmed));
+            changes.put(option, option.kind() == RuleOption.Kind.LIST ? option.read(trimmed) : remembered(option, trimmed));
         } catch (InvalidRuleException e) {
             throw new InvalidRuleException(option.key() + ": " + e.getMessage());
         }
@@ -58,5 +66,12 @@ public final class RuleEdit {
     /** A new rule with these options, on {@code defaultDev} unless they name an interface. */
     public Rule create(String name, String defaultDev) {
         return applyTo(Rule.named(name, defaultDev).build());
+    }
+
+    private static Consumer<RuleDraft> remembered(RuleOption option, List<String> values) {
+        if (REMEMBERED.size() > MAX_REMEMBERED) {
+            REMEMBERED.clear();
+        }
+        return REMEMBERED.computeIfAbsent(new Setting(option, values), _ -> option.read(values));
     }
 }

@@ -1,5 +1,6 @@
 package shaper.cli.config;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -183,7 +184,12 @@ public enum RuleOption {
     }
 
     private Scope scope() {
-        return Scope.valueOf(name());
+        return switch (this) {
+ case PER_FLOW -> Scope.PER_FLOW;
+ case PER_HOST -> Scope.PER_HOST;
+ case TOTAL -> Scope.TOTAL;
+ default -> Scope.MIN;
+ };
     }
 
     private static String only(List<String> values) {
@@ -214,6 +220,8 @@ public enum RuleOption {
     }
 
     private static <T> List<String> each(List<T> entries, Function<T, String> writer) {
-        return entries.isEmpty() ? List.of() : entries.stream().map(writer).toList();
+        List<String> values = new ArrayList<>(entries.size());
+        entries.forEach(entry -> values.add(writer.apply(entry)));
+        return values;
     }
 }

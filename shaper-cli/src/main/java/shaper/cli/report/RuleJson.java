@@ -1,10 +1,10 @@
 package shaper.cli.report;
 
 import java.util.List;
+import java.util.Locale;
 import shaper.cli.config.RuleOption;
 import shaper.cli.store.RuleState;
 import shaper.cli.store.Undo;
-import shaper.cli.value.Text;
 import shaper.core.rule.Direction;
 import shaper.core.rule.Rule;
 import shaper.core.rule.Scope;
@@ -55,6 +55,6 @@ final class RuleJson {
     }
 
     static String key(Enum<?> constant) {
-        return Text.word(constant).replace('-', '_');
+        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

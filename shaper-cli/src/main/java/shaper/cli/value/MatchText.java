@@ -90,6 +90,9 @@ public final class MatchText {
 
     /** As a rule's list. One family's ICMP alone stays a number, since the name means both. */
     public static List<String> writeProtocols(List<Integer> protocols) {
+        if (protocols.isEmpty()) {
+            return List.of();
+        }
         boolean bothIcmp = protocols.containsAll(ICMP);
         return protocols.stream()
                 .map(number -> ICMP.contains(number) && !bothIcmp ? number.toString() : protocolName(number))

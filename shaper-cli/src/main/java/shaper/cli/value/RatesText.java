@@ -81,6 +81,9 @@ public final class RatesText {
     }
 
     public static List<String> write(Rates rates) {
+        if (rates.isEmpty()) {
+            return List.of();
+        }
         List<String> values = new ArrayList<>();
         for (Unit unit : Unit.values()) {
             Rate in = new Rate(unit, rates.get(Direction.IN, unit));

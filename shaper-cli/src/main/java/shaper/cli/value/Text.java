@@ -8,7 +8,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import shaper.core.rule.InvalidRuleException;
 
 /** Wording that all messages share, and the guard that keeps input from acting on a terminal or a log. */
@@ -17,13 +16,12 @@ public final class Text {
     public static final String NONE = "none";
 
     private static final int MAX_QUOTED_LENGTH = 60;
-    private static final Pattern SPACES = Pattern.compile("\\h");
 
     private Text() {}
 
     /** Typed text without the spaces around it. No-break spaces, which come with pasted text, count as spaces. */
     public static String trim(String typed) {
-        return SPACES.matcher(typed).replaceAll(" ").strip();
+        return typed.replace('\u00a0', ' ').replace('\u202f', ' ').strip();
     }
 
     /** One line, with control and invisible characters spelled out. */
