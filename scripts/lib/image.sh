@@ -13,6 +13,8 @@ make_image() {
   # Unpacked here, the stub of jnr loads even where the temporary folder is mounted noexec.
   (cd "$image/lib" && jar --extract --file jffi-*-native.jar "jni/$(uname -m)-Linux" && rm jffi-*-native.jar)
 
+  java -XX:TieredStopAtLevel=1 scripts/lib/UpgradeJar.java "$image"/lib/picocli-*.jar
+
   # The manifest fixes the order of the class path, which the start-up cache depends on.
   {
     printf 'Main-Class: shaper.cli.command.Main\nEnable-Native-Access: ALL-UNNAMED\nClass-Path: \n'
