@@ -2,7 +2,6 @@ package shaper.lab.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import shaper.lab.Host;
@@ -26,8 +25,7 @@ class AccessIT {
         // Other users may not be able to enter the checkout.
         host.sh("cp -a '" + Lab.checkout().resolve("dist") + "' dist");
         lab.write("group", "shaper:x:" + READERS + ":daemon\n");
-        daemon = host.awaitDaemon(
-                host.startSh("mount --bind group /etc/group; exec dist/bin/shaper daemon eth0"), Map.of());
+        daemon = host.awaitDaemon(host.startSh("mount --bind group /etc/group; exec dist/bin/shaper daemon eth0"));
         host.shaper("set a --total 10mbit");
     }
 

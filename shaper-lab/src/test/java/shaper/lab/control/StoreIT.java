@@ -7,7 +7,6 @@ import static shaper.lab.control.DaemonIT.assertOneLine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -75,10 +74,9 @@ class StoreIT {
     @Test
     void aFullDiskFailsTheChangeAndLaterOnesSucceed(Lab lab) {
         Host host = lab.pair().near();
-        Job daemon = host.awaitDaemon(
-                host.startSh("mkdir state; mount -t tmpfs -o size=16k none state; exec '%s' daemon %s"
-                        .formatted(Lab.launcher(), String.join(" ", KEEPING))),
-                Map.of());
+        Job daemon =
+                host.awaitDaemon(host.startSh("mkdir state; mount -t tmpfs -o size=16k none state; exec '%s' daemon %s"
+                        .formatted(Lab.launcher(), String.join(" ", KEEPING))));
         host.shaper("set a --total 20mbit");
         lab.write(
                 "big.toml",
