@@ -6,7 +6,7 @@ import java.lang.classfile.CodeTransform;
 
 /**
  * Gives the classes in a jar the stack maps and the version of Java 8, and leaves their code as it is. The JVM's start-up
- * cache takes no class of Java 5, as picocli's are, and loading those from the jar is a third of a command's time.
+ * cache takes no class of Java 5, as picocli's are, so every command would load and verify them from the jar.
  */
 void main(String[] args) throws IOException {
     Path jar = Path.of(args[0]);

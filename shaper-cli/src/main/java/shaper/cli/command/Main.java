@@ -52,7 +52,8 @@ public final class Main implements Callable<Integer> {
     boolean version;
 
     public static void main(String[] args) {
-        // Not System.exit, which starts up the logging system just to report itself. Nothing here has a hook left to run.
+        // Not System.exit, which starts up the logging system just to report itself. Nothing here has a hook left to
+        // run.
         Runtime.getRuntime().halt(run(args));
     }
 

@@ -42,7 +42,8 @@ public final class RuleEdit {
         List<String> trimmed = new ArrayList<>(values.size());
         values.forEach(value -> trimmed.add(Text.trim(value)));
         try {
-            changes.put(option, option.kind() == RuleOption.Kind.LIST ? option.read(trimmed) : remembered(option, trimmed));
+            changes.put(
+                    option, option.kind() == RuleOption.Kind.LIST ? option.read(trimmed) : remembered(option, trimmed));
         } catch (InvalidRuleException e) {
             throw new InvalidRuleException(option.key() + ": " + e.getMessage());
         }

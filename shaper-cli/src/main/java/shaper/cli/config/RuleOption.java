@@ -185,11 +185,11 @@ public enum RuleOption {
 
     private Scope scope() {
         return switch (this) {
- case PER_FLOW -> Scope.PER_FLOW;
- case PER_HOST -> Scope.PER_HOST;
- case TOTAL -> Scope.TOTAL;
- default -> Scope.MIN;
- };
+            case PER_FLOW -> Scope.PER_FLOW;
+            case PER_HOST -> Scope.PER_HOST;
+            case TOTAL -> Scope.TOTAL;
+            default -> Scope.MIN;
+        };
     }
 
     private static String only(List<String> values) {

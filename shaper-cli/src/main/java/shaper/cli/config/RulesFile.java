@@ -44,7 +44,8 @@ public final class RulesFile {
         if (text.indexOf('\0') >= 0) {
             throw new InvalidRuleException(name + " is not UTF-8 text; save it as UTF-8");
         }
-        return new RulesFile(name, text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
+        String body = text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+        return new RulesFile(name, Text.plainSpaces(body).replace("\r\n", "\n").replace('\r', '\n'));
     }
 
     /** The rules in the file's order. One has an empty {@code dev} if neither it nor the file names any. */

@@ -17,7 +17,7 @@ public enum Field {
     ADDR,
     /** The protocol, source and destination to explain. */
     TRAFFIC,
-    /** How many rules or flows to report. */
+    /** How many rules or flows to report. The next two fields choose which rules. */
     TOP,
     SORT,
     /** Text that the names of reported rules contain. */

@@ -16,6 +16,7 @@ import shaper.cli.control.RuleOrder;
 import shaper.cli.datapath.InterfaceReport;
 import shaper.cli.report.Explanation;
 import shaper.cli.report.FlowsReport;
+import shaper.cli.report.RuleStatus;
 import shaper.cli.report.RuleText;
 import shaper.cli.report.Status;
 import shaper.cli.report.StatusJson;
@@ -50,8 +51,10 @@ record Queries(RuleBook book, Editor editor, Network network, InstantSource cloc
             RuleOrder order = request.value(Field.SORT)
                     .map(typed -> Text.choice(typed, List.of(RuleOrder.values())))
                     .orElse(RuleOrder.NAME);
-            int most = request.value(Field.TOP).map(Request::readTop).orElse(Integer.MAX_VALUE);
-            StatusJson.write(status, status.select(request.value(Field.FILTER).orElse(""), order, most), reply.out());
+            List<RuleStatus> shown = request.value(Field.TOP)
+                    .map(top -> status.select(request.value(Field.FILTER).orElse(""), order, Request.readTop(top)))
+                    .orElse(status.rules());
+            StatusJson.write(status, shown, reply.out());
         } else {
             StatusText.write(status, request.has(Field.ALL), new RuleText(network, clock.instant()), reply.out());
         }

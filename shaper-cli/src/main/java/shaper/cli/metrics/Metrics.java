@@ -6,7 +6,6 @@ import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import shaper.cli.book.RuleMeter;
@@ -25,9 +24,9 @@ import shaper.core.rule.Unit;
 /** A status as Prometheus series: some for each interface and rule, and never any for a flow. */
 final class Metrics {
     /** Past this, only the rules that have passed the most bytes get series. */
-    static final int MAX_RULES = 1000;
+    private static final int MAX_RULES = 1000;
 
-    static final int MAX_INTERFACES = 1000;
+    private static final int MAX_INTERFACES = 1000;
 
     private static final String PREFIX = "shaper_";
     private static final double NS_PER_SECOND = 1e9;
@@ -44,10 +43,7 @@ final class Metrics {
         metrics.gauge(
                 "rules_omitted", "Rules with no series of their own.", Labels.EMPTY, Math.max(0, rules - MAX_RULES));
         status.interfaces().stream().limit(MAX_INTERFACES).forEach(metrics::networkInterface);
-        status.rules().stream()
-                .sorted(Comparator.comparingLong(RuleStatus::bytes).reversed())
-                .limit(MAX_RULES)
-                .forEach(metrics::rule);
+        status.heaviest(MAX_RULES).forEach(metrics::rule);
         MetricSnapshots.Builder all = MetricSnapshots.builder();
         metrics.counters.values().forEach(counter -> all.metricSnapshot(counter.build()));
         metrics.gauges.values().forEach(gauge -> all.metricSnapshot(gauge.build()));

@@ -1,7 +1,9 @@
 package shaper.cli.report;
 
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
+import shaper.cli.book.RuleBook;
 import shaper.cli.book.RuleMeter;
 import shaper.cli.control.RuleOrder;
 import shaper.cli.store.RuleState;
@@ -11,6 +13,20 @@ import shaper.core.rule.Rule;
 
 /** A rule in force, and its figures at one moment. */
 public record RuleStatus(RuleState state, Rule rule, RuleMeter.Reading in, RuleMeter.Reading out) {
+    private static final Comparator<RuleStatus> BY_NAME =
+            Comparator.comparing(status -> status.rule().name());
+    static final Comparator<RuleStatus> HEAVIEST_FIRST =
+            Comparator.comparingLong(RuleStatus::bytes).reversed().thenComparing(BY_NAME);
+
+    static RuleStatus of(RuleBook.Entry entry) {
+        long nowNs = System.nanoTime();
+        return new RuleStatus(
+                entry.state(),
+                Objects.requireNonNull(entry.state().rule()),
+                entry.meter().read(Direction.IN, nowNs),
+                entry.meter().read(Direction.OUT, nowNs));
+    }
+
     public RuleMeter.Reading reading(Direction direction) {
         return direction == Direction.IN ? in : out;
     }
@@ -20,18 +36,18 @@ public record RuleStatus(RuleState state, Rule rule, RuleMeter.Reading in, RuleM
         return sum(counters -> counters.packets() + counters.dropped() + counters.flows()) > 0;
     }
 
-    public long bytes() {
+    private long bytes() {
         return sum(RuleCounters::bytes);
     }
 
     /** Ties go to the rule that has passed more. */
     static Comparator<RuleStatus> comparator(RuleOrder order) {
         if (order == RuleOrder.NAME) {
-            return Comparator.comparing(status -> status.rule().name());
+            return BY_NAME;
         }
         return Comparator.comparingLong((RuleStatus status) -> status.figure(order))
-                .thenComparingLong(RuleStatus::bytes)
-                .reversed();
+                .reversed()
+                .thenComparing(HEAVIEST_FIRST);
     }
 
     private long figure(RuleOrder order) {

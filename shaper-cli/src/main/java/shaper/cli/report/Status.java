@@ -1,8 +1,11 @@
 package shaper.cli.report;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 import shaper.cli.book.RuleBook;
 import shaper.cli.control.RuleOrder;
@@ -11,7 +14,6 @@ import shaper.cli.datapath.InterfaceReport;
 import shaper.cli.store.RuleState;
 import shaper.cli.value.Text;
 import shaper.core.rule.Direction;
-import shaper.core.rule.Rule;
 
 /**
  * Interfaces and rules at one moment, and what about them deserves attention.
@@ -22,23 +24,28 @@ public record Status(List<InterfaceReport> interfaces, List<RuleStatus> rules, L
     private static final double BOTTLENECK_FRACTION = 0.9;
     private static final int NAMES_SHOWN = 5;
 
+    /** A rule's figures are read when they are wanted, so that many slow readers of many rules can't fill the heap. */
     public static Status of(List<InterfaceReport> interfaces, List<RuleBook.Entry> entries) {
-        long nowNs = System.nanoTime();
-        List<RuleStatus> rules = new ArrayList<>(entries.size());
-        List<RuleState> returning = new ArrayList<>();
-        for (RuleBook.Entry entry : entries) {
-            Rule rule = entry.state().rule();
-            if (rule == null) {
-                returning.add(entry.state());
-            } else {
-                rules.add(new RuleStatus(
-                        entry.state(),
-                        rule,
-                        entry.meter().read(Direction.IN, nowNs),
-                        entry.meter().read(Direction.OUT, nowNs)));
+        List<RuleBook.Entry> inForce =
+                entries.stream().filter(entry -> entry.state().rule() != null).toList();
+        List<RuleStatus> rules = new AbstractList<>() {
+            @Override
+            public RuleStatus get(int index) {
+                return RuleStatus.of(inForce.get(index));
             }
-        }
-        return new Status(interfaces, rules, returning);
+
+            @Override
+            public int size() {
+                return inForce.size();
+            }
+        };
+        return new Status(
+                interfaces,
+                rules,
+                entries.stream()
+                        .map(RuleBook.Entry::state)
+                        .filter(state -> state.rule() == null)
+                        .toList());
     }
 
     public static @Nullable DirectionReport side(InterfaceReport report, Direction direction) {
@@ -52,11 +59,26 @@ public record Status(List<InterfaceReport> interfaces, List<RuleStatus> rules, L
 
     /** The first rules in an order, of those whose names contain the filter. */
     public List<RuleStatus> select(String filter, RuleOrder order, int most) {
-        return rules.stream()
-                .filter(status -> status.rule().name().contains(filter))
-                .sorted(RuleStatus.comparator(order))
-                .limit(most)
-                .toList();
+        return first(filter, RuleStatus.comparator(order), most);
+    }
+
+    /** The rules that have passed the most bytes. */
+    public List<RuleStatus> heaviest(int most) {
+        return first("", RuleStatus.HEAVIEST_FIRST, most);
+    }
+
+    private List<RuleStatus> first(String filter, Comparator<RuleStatus> order, int most) {
+        PriorityQueue<RuleStatus> kept = new PriorityQueue<>(order.reversed());
+        for (RuleStatus status : rules) {
+            if (status.rule().name().contains(filter)
+                    && (kept.size() < most || order.compare(status, kept.element()) < 0)) {
+                kept.add(status);
+                if (kept.size() > most) {
+                    kept.remove();
+                }
+            }
+        }
+        return kept.stream().sorted(order).toList();
     }
 
     /** Each way in which traffic may not be shaped as the rules say, with its cure. */

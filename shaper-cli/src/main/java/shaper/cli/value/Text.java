@@ -19,9 +19,13 @@ public final class Text {
 
     private Text() {}
 
-    /** Typed text without the spaces around it. No-break spaces, which come with pasted text, count as spaces. */
+    /** Makes ordinary the no-break spaces that come with pasted text. */
+    public static String plainSpaces(String typed) {
+        return typed.replace('\u00a0', ' ').replace('\u202f', ' ');
+    }
+
     public static String trim(String typed) {
-        return typed.replace('\u00a0', ' ').replace('\u202f', ' ').strip();
+        return plainSpaces(typed).strip();
     }
 
     /** One line, with control and invisible characters spelled out. */

@@ -88,6 +88,7 @@ class RulesFileTest {
                         .replace("\"low\"", "'Low'")
                         .replace("\"lan0\"", "\"lan0 \"");
         assertThat(read(loose)).isEqualTo(read(SAMPLE));
+        assertThat(read(SAMPLE.replace('\n', '\r').replace(' ', '\u00a0'))).isEqualTo(read(SAMPLE));
     }
 
     @ParameterizedTest

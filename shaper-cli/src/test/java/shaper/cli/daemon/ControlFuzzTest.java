@@ -39,7 +39,10 @@ class ControlFuzzTest {
                                 .add(Field.FOR, "1h30m"),
                         new Request(Verb.RM).add(Field.NAME, "a"),
                         new Request(Verb.APPLY).add(Field.RULE, "c dev=lan0 port=1-9 proto=udp exempt=true"),
-                        new Request(Verb.STATUS).add(Field.SORT, "rate").flag(Field.JSON, true),
+                        new Request(Verb.STATUS)
+                                .add(Field.SORT, "rate")
+                                .add(Field.TOP, "1")
+                                .flag(Field.JSON, true),
                         new Request(Verb.FLOWS).add(Field.TOP, "5").add(Field.ADDR, "::/0"),
                         new Request(Verb.EXPLAIN).addAll(Field.TRAFFIC, List.of("tcp", "[::1]:80", "::2")),
                         new Request(Verb.EXPORT))
