@@ -8,6 +8,20 @@ project_version() { sed -n '0,/<version>/s|.*<version>\(.*\)</version>.*|\1|p' p
 # What the daemon and the commands use. The libraries name more, in code that shaper never reaches.
 readonly RUNTIME_MODULES=java.base,java.logging,jdk.httpserver,jdk.unsupported
 
+make_runtime() {
+  local runtime=$1
+  if [[ -d $JAVA_HOME/jmods || $(jlink --help) == *'run-time image enabled'* ]]; then
+    jlink --add-modules "$RUNTIME_MODULES" --no-header-files --no-man-pages --output "$runtime"
+    rm -f "$runtime"/{bin/{jwebserver,keytool},lib/jexec}
+  else
+    say "This JDK has nothing for jlink to cut from, so the runtime keeps all its classes and is larger."
+    mkdir "$runtime"
+    (cd "$JAVA_HOME" && cp -RL --parents -t "$runtime" release conf legal bin/java \
+      lib/{modules,jvm.cfg,jspawnhelper,tzdb.dat,server/libjvm.so} \
+      lib/lib{extnet,java,jimage,jli,net,nio,syslookup,verify,zip}.so)
+  fi
+}
+
 make_manuals() {
   local share=$1 made=packaging/target/manuals
   rm -rf "$made"
@@ -24,8 +38,7 @@ make_tree() {
   say "Building"
   build_module packaging
   mkdir -p "$tree/bin" "$tree/lib/shaper"
-  jlink --add-modules "$RUNTIME_MODULES" --no-header-files --no-man-pages --output "$tree/lib/shaper/runtime"
-  rm -f "$tree"/lib/shaper/runtime/{bin/{jwebserver,keytool},lib/jexec}
+  make_runtime "$tree/lib/shaper/runtime"
   make_image "$tree/lib/shaper"
   ln -s ../lib/shaper/bin/shaper "$tree/bin/shaper"
   make_manuals "$tree/share"
