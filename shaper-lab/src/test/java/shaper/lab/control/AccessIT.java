@@ -25,7 +25,7 @@ class AccessIT {
         // Other users may not be able to enter the checkout.
         host.sh("cp -a '" + Lab.checkout().resolve("dist") + "' dist");
         lab.write("group", "shaper:x:" + READERS + ":daemon\n");
-        daemon = host.awaitDaemon(host.startSh("mount --bind group /etc/group; exec dist/bin/shaper daemon eth0"));
+        daemon = Host.awaitDaemon(host.startSh("mount --bind group /etc/group; exec dist/bin/shaper daemon eth0"));
         host.shaper("set a --total 10mbit");
     }
 

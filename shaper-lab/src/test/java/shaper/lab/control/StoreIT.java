@@ -75,7 +75,7 @@ class StoreIT {
     void aFullDiskFailsTheChangeAndLaterOnesSucceed(Lab lab) {
         Host host = lab.pair().near();
         Job daemon =
-                host.awaitDaemon(host.startSh("mkdir state; mount -t tmpfs -o size=16k none state; exec '%s' daemon %s"
+                Host.awaitDaemon(host.startSh("mkdir state; mount -t tmpfs -o size=16k none state; exec '%s' daemon %s"
                         .formatted(Lab.launcher(), String.join(" ", KEEPING))));
         host.shaper("set a --total 20mbit");
         lab.write(
