@@ -125,6 +125,9 @@ public final class Datapath implements AutoCloseable {
     public void restore(List<Change> changes) {
         lock.lock();
         try {
+            if (closed) {
+                return;
+            }
             for (Change change : changes) {
                 managed(change).commit(change);
                 forgetIfUnused(change);

@@ -56,7 +56,7 @@ final class FakeNetwork implements Network {
 
     @Override
     public List<InterfaceReport> interfaces() {
-        DirectionReport quiet = new DirectionReport(new EngineCounters(0, 0, 0, Map.of(), 0, 1000, 0, 0), 0, 0, 0);
+        DirectionReport quiet = new DirectionReport(new EngineCounters(0, 0, 0, Map.of(), 0, 1000, 0, 0, 0), 0, 0, 0);
         return inForce.values().stream()
                 .map(Rule::dev)
                 .distinct()

@@ -28,7 +28,7 @@ class ReportsTest extends Rig {
         ok("set a --total 1mbit");
         assertThat(ok("status --json").json().get("notes")).hasSize(1);
         EngineCounters engine =
-                new EngineCounters(9, 1, 0, Map.of(DropCause.STALE, 3L, DropCause.POLICED, 5L), 1, 1000, 7, 0);
+                new EngineCounters(9, 1, 0, Map.of(DropCause.STALE, 3L, DropCause.POLICED, 5L), 1, 1000, 7, 0, 0);
         network.reports.put("eth0", new DirectionReport(engine, 11, 10, 0.97));
         assertThat(unwrapped(ok("")))
                 .contains(
