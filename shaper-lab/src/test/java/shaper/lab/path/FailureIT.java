@@ -110,7 +110,7 @@ class FailureIT extends ShapedLink {
         Wait.sleep(Duration.ofMillis(300));
 
         daemon.signal("STOP");
-        Wait.sleep(Duration.ofMillis(1000));
+        Wait.sleep(Duration.ofSeconds(1));
         flood.stop();
         long whileFrozen = arrivals.packets();
         daemon.signal("CONT");
