@@ -7,10 +7,10 @@ final class BusyFlows {
     /** A prime, so that flows which take turns are all sampled. */
     private static final int FRAMES_IN_A_SAMPLE = 31;
 
-    /** So many samples in a row, none this long after the last, are about 3,000 frames a second. */
-    private static final int STREAK = 4;
+    /** So many samples in a row, none this long after the last, are about 1,000 frames a second. */
+    private static final int STREAK = 3;
 
-    private static final long MAX_GAP_NS = 10_000_000;
+    private static final long MAX_GAP_NS = 30_000_000;
     private static final int PLACES = 64;
 
     private final int[] flows = new int[PLACES];

@@ -2,6 +2,7 @@ package shaper.core.offload;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import shaper.core.bucket.Allowance;
 import shaper.core.bucket.EngineClock;
 import shaper.core.bucket.Meter;
 import shaper.core.flow.FlowBuckets;
@@ -26,7 +27,9 @@ public final class Leases {
 
     private static final double MAX_LOAD = 0.75;
 
-    /** A lease is of no use unless it holds a couple of super-packets. */
+    /** A lease is of no use unless it holds this many of the flow's packets, or a couple of the largest. */
+    private static final long MIN_PACKETS = 32;
+
     private static final long MIN_BYTES = 2L * Packet.MAX_DATAGRAM_BYTES;
 
     /** Sixteen of these fit the 32 bits in which a bucket counts them. */
@@ -36,7 +39,7 @@ public final class Leases {
     private static final long MAX_PERIOD_NS = 10_000_000;
 
     /** A lease ends when its flow sends fewer packets than this between two reviews. */
-    private static final int MIN_PACKETS_IN_A_REVIEW = 100;
+    private static final int MIN_PACKETS_IN_A_REVIEW = 50;
 
     private static final long REVIEW_NS = 100_000_000;
 
@@ -65,8 +68,8 @@ public final class Leases {
     }
 
     /** Notes a packet that passed at once, and gives its flow a lease if that has earned one. */
-    public void passed(int flow, Policy policy, FlowKey key) {
-        if (busyFlows.passed(flow, clock.nowNs()) && key.hasPorts() && deservesLease(flow, policy)) {
+    public void passed(int flow, Policy policy, FlowKey key, int packetBytes) {
+        if (busyFlows.passed(flow, clock.nowNs()) && key.hasPorts() && deservesLease(flow, policy, packetBytes)) {
             open(flow, policy, key);
         }
     }
@@ -151,7 +154,7 @@ public final class Leases {
         periodNs = Math.clamp((long) (lastsNs / TOP_UPS_IN_A_LEASE), MIN_PERIOD_NS, periodNs);
     }
 
-    private boolean deservesLease(int flow, Policy policy) {
+    private boolean deservesLease(int flow, Policy policy, int packetBytes) {
         if (!policy.countsOnlyFrames || policy.overflowFlow() == flow || leaseOf(flow) != null) {
             return false;
         }
@@ -161,7 +164,7 @@ public final class Leases {
                 return false;
             }
         }
-        return sizeBytes(flow, policy, 1) >= MIN_BYTES && spareBytes(flow, policy) >= 0;
+        return sizeBytes(flow, policy, 1) >= Math.min(MIN_PACKETS * packetBytes, MIN_BYTES) && spareBytes(flow, policy) >= 0;
     }
 
     private void open(int flow, Policy policy, FlowKey key) {
@@ -186,7 +189,7 @@ public final class Leases {
             for (Lease lease : leases) {
                 sharers += lease.drawsOn(meter, flow) ? 1 : 0;
             }
-            bytes = Math.min(bytes, meter.allowance().depth() / 8 * LEASED_EIGHTHS / sharers);
+            bytes = Math.min(bytes, leasableBytes(meter) / sharers);
         }
         return bytes;
     }
@@ -195,11 +198,17 @@ public final class Leases {
     private long spareBytes(int flow, Policy policy) {
         long bytes = MAX_BYTES;
         for (Meter meter : policy.traffic) {
-            long eighth = meter.allowance().depth() / 8;
-            bytes = Math.min(bytes, meter.tokens(buckets.word(meter, flow)) - eighth * SPARE_EIGHTHS);
-            bytes = Math.min(bytes, eighth * LEASED_EIGHTHS - buckets.reserved(meter, flow));
+            long keptBytes = meter.allowance().depth() / 8 * SPARE_EIGHTHS;
+            bytes = Math.min(bytes, meter.tokens(buckets.word(meter, flow)) - keptBytes);
+            bytes = Math.min(bytes, leasableBytes(meter) - buckets.reserved(meter, flow));
         }
         return bytes;
+    }
+
+    /** A bucket must still be able to fill with a piece for a flow that waits elsewhere. */
+    private static long leasableBytes(Meter meter) {
+        Allowance allowance = meter.allowance();
+        return Math.min(allowance.depth() / 8 * LEASED_EIGHTHS, allowance.depth() - allowance.piece());
     }
 
     private @Nullable Lease leaseOf(int flow) {

@@ -73,6 +73,7 @@ final class Arrivals {
     }
 
     private void pass(int flow, Policy policy, Packet packet, FlowKey key) {
+        int length = packet.length();
         int segments = buckets.unpoliced(policy, flow, packet, packet.segments());
         if (segments > 0) {
             policy.path.chargeGuarantee(packet, segments);
@@ -82,7 +83,7 @@ final class Arrivals {
         if (packet.segments() > 0) {
             drop(flow, policy, packet, DropCause.POLICED);
         } else {
-            leases.passed(flow, policy, key);
+            leases.passed(flow, policy, key, length);
         }
     }
 
