@@ -14,9 +14,11 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import shaper.core.engine.FlowFilter;
+import shaper.core.engine.WarmUp;
 import shaper.core.match.RuleIndex;
 import shaper.core.policy.RuleAccount;
 import shaper.core.rule.Rule;
+import shaper.linux.ffi.MappedMemory;
 import shaper.linux.link.Routes;
 
 /**
@@ -62,9 +64,16 @@ public final class Datapath implements AutoCloseable {
     private Datapath(DatapathOptions options, Consumer<String> log, Consumer<Throwable> onFatal) throws IOException {
         this.options = options;
         this.log = log;
+        Thread.ofPlatform().name("shaper-warm-up").daemon().start(Datapath::warmUp);
         kernel = Kernel.open();
         loops = new LoopPool(onFatal);
         watcher = new LinkWatcher(this::followLinks, onFatal);
+    }
+
+    private static void warmUp() {
+        try (MappedMemory memory = new MappedMemory()) {
+            WarmUp.run(memory);
+        }
     }
 
     /**

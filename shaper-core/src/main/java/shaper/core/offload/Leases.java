@@ -164,7 +164,8 @@ public final class Leases {
                 return false;
             }
         }
-        return sizeBytes(flow, policy, 1) >= Math.min(MIN_PACKETS * packetBytes, MIN_BYTES) && spareBytes(flow, policy) >= 0;
+        return sizeBytes(flow, policy, 1) >= Math.min(MIN_PACKETS * packetBytes, MIN_BYTES)
+                && spareBytes(flow, policy) >= 0;
     }
 
     private void open(int flow, Policy policy, FlowKey key) {
