@@ -126,7 +126,7 @@ need() {
   ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 }
 
-maven() { MAVEN_OPTS="-Djansi.passthrough=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@"; }
+maven() { MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@"; }
 
 # build_module MODULE: builds it with no lint or tests, and leaves the jars that it needs in MODULE/target/lib.
 build_module() {
