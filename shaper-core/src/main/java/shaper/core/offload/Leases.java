@@ -158,6 +158,10 @@ public final class Leases {
         if (!policy.countsOnlyFrames || policy.overflowFlow() == flow || leaseOf(flow) != null) {
             return false;
         }
+        // A full table reuses the records of one-packet flows, so that many of them can look like one busy flow.
+        if (tracker.flows.sentPackets(flow) < MIN_PACKETS) {
+            return false;
+        }
         long bytesPerSecond = tracker.flows.bytesPerSecond(flow, clock.nowNs());
         for (Meter meter : policy.traffic) {
             if (bytesPerSecond > MAX_LOAD * meter.allowance().perSecond()) {

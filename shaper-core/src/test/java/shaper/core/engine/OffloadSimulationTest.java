@@ -124,4 +124,17 @@ class OffloadSimulationTest {
             assertThat(simulation.counters("a").bytes()).isEqualTo(frameBytes(senders));
         }
     }
+
+    /** A full table takes such a flow's record for another, and its lease would be refunded to the wrong buckets. */
+    @Test
+    void onePacketFlowsThatReuseARecordEarnNoLease() {
+        try (Simulation simulation = new Simulation(1, 8)) {
+            simulation.set(rule("a", Scope.PER_HOST, LIMIT));
+            simulation.from("10.0.0.1", 0).randomPorts().every(10_000);
+            for (int i = 0; i < 50; i++) {
+                simulation.run(MS);
+                assertThat(simulation.leases.allClosed()).isTrue();
+            }
+        }
+    }
 }
