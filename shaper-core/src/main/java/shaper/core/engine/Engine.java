@@ -115,7 +115,10 @@ public final class Engine {
         leases.rulesChanged();
     }
 
-    /** Whether every packet that was waiting at the last {@link #install} has come under the new rules. */
+    /**
+     * Whether every packet that was waiting at the last {@link #install} has come under the new rules, and has left if none of
+     * them matches it. Only then may the kernel pass that traffic itself.
+     */
     public boolean isSettled() {
         return scheduler.isSettled();
     }

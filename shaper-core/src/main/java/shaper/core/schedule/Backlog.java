@@ -18,6 +18,7 @@ final class Backlog {
     private final Bitmap backloggedFlows;
     private long bytes;
     private int backloggedPolicies;
+    private long unruledBytes;
 
     /** What the loaded head held before anything was taken off it. */
     private int headBytes;
@@ -82,6 +83,11 @@ final class Backlog {
         return backloggedFlows.nextSet(from);
     }
 
+    /** Whether packets that no rule matches still wait, as they do just after their rule is removed. */
+    boolean holdsUnruled() {
+        return unruledBytes > 0;
+    }
+
     /** Whether a policy holds at least as much as the average of those that hold any. */
     boolean isHeavy(Policy policy) {
         return policy.backlogBytes() > 0 && policy.backlogBytes() * backloggedPolicies >= bytes;
@@ -105,6 +111,7 @@ final class Backlog {
         int hostsChange = occupancyChange(hosts.backlogBytes(host), change);
         backloggedPolicies += occupancyChange(policy.backlogBytes(), change);
         bytes += change;
+        unruledBytes += policy.rules.length == 0 ? change : 0;
         flows.addBacklog(flow, change);
         hosts.addBacklog(host, change, flowsChange);
         policy.addBacklog(change, hostsChange);

@@ -52,7 +52,9 @@ public final class Scheduler {
     public long release() {
         ruleChanges.sweep();
         departures.release();
-        return isSettled() ? parts.turns().nextDueNs() : parts.clock().nowNs();
+        return ruleChanges.isSettled()
+                ? parts.turns().nextDueNs()
+                : parts.clock().nowNs();
     }
 
     public void install(RuleIndex<RuleAccount> rules) {
@@ -60,7 +62,7 @@ public final class Scheduler {
     }
 
     public boolean isSettled() {
-        return ruleChanges.isSettled();
+        return ruleChanges.isSettled() && !parts.backlog().holdsUnruled();
     }
 
     /** Has everything that waits now dropped. */

@@ -71,6 +71,23 @@ class RuleChangeSimulationTest {
         }
     }
 
+    /** Once the engine is settled the kernel passes this traffic itself, ahead of whatever is still here. */
+    @Test
+    void aRemovedRuleIsNotSettledWhileItsPacketsWait() {
+        try (Simulation simulation = new Simulation(1)) {
+            simulation.set(rule("a", Scope.TOTAL, 100 * MBIT));
+            Sender sender = simulation.from("10.0.0.1", 1000);
+            IntStream.range(0, 1000).forEach(_ -> sender.send(1460));
+            simulation.run(MS);
+            simulation.remove("a");
+            assertThat(simulation.engine.counters().queued()).isPositive();
+            assertThat(simulation.engine.isSettled()).isFalse();
+            simulation.run(MS);
+            assertThat(simulation.engine.isSettled()).isTrue();
+            assertThat(sender.deliveredSegments()).isEqualTo(1000);
+        }
+    }
+
     @Test
     void settingRulesAgainAndAgainGrantsNothingAndLosesNothing() {
         try (Simulation simulation = new Simulation(1)) {
