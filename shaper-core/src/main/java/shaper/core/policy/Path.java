@@ -45,6 +45,10 @@ public final class Path {
         return id;
     }
 
+    public Priority priority() {
+        return key.priority();
+    }
+
     /** At least one, the narrowest total first. */
     public Seat[] seats() {
         return seats;
@@ -121,8 +125,7 @@ public final class Path {
 
     void addBacklog(long bytes, int hosts) {
         for (Seat seat : seats) {
-            seat.total().backlogBytes += bytes;
-            seat.total().backloggedHosts += hosts;
+            seat.total().addBacklog(key.priority(), bytes, hosts);
         }
     }
 

@@ -31,6 +31,10 @@ public final class Seat {
         return total;
     }
 
+    public boolean isGuaranteed() {
+        return claim != null;
+    }
+
     /** Tops the grant up to cover this piece. Returns zero, or how long until the total's bucket can. */
     public long buyGrant(Packet packet, int segments) {
         Meter meter = total.meter();

@@ -5,12 +5,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import shaper.core.bucket.Meter;
 import shaper.core.queue.MinHeap;
+import shaper.core.rule.Priority;
 
 /**
  * The paths that wait for one total's bucket. It serves guarantees that are owed, then priorities, then fair shares.
  * As a heap item, its key is when it next needs the scheduler.
  */
 public final class Total extends MinHeap.Item {
+    private static final int PRIORITIES = Priority.values().length;
+
     private final @Nullable Meter meter;
     final Line line = new Line();
 
@@ -20,8 +23,11 @@ public final class Total extends MinHeap.Item {
     private final Map<Meter, Reserve> reserves = new HashMap<>();
 
     int waitingPaths;
-    long backlogBytes;
-    int backloggedHosts;
+
+    /** For each priority, what waits with that one or a higher. */
+    private final long[] backlogBytes = new long[PRIORITIES];
+
+    private final int[] backloggedHosts = new int[PRIORITIES];
 
     /** With no meter, this is where paths that have no total pass. */
     Total(@Nullable Meter meter) {
@@ -36,12 +42,20 @@ public final class Total extends MinHeap.Item {
         return waitingPaths == 0;
     }
 
-    public long backlogBytes() {
-        return backlogBytes;
+    /** What waits that traffic of this priority can't overtake. */
+    public long backlogBytes(Priority priority) {
+        return backlogBytes[priority.ordinal()];
     }
 
-    public int backloggedHosts() {
-        return backloggedHosts;
+    public int backloggedHosts(Priority priority) {
+        return backloggedHosts[priority.ordinal()];
+    }
+
+    void addBacklog(Priority priority, long bytes, int hosts) {
+        for (int rank = priority.ordinal(); rank < PRIORITIES; rank++) {
+            backlogBytes[rank] += bytes;
+            backloggedHosts[rank] += hosts;
+        }
     }
 
     /** Whose turn it is. */

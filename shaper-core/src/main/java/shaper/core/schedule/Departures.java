@@ -10,6 +10,7 @@ import shaper.core.packet.Packet;
 import shaper.core.policy.Path;
 import shaper.core.policy.Policy;
 import shaper.core.policy.Seat;
+import shaper.core.rule.Priority;
 
 /** Releases waiting packets, a piece at a time, as their turns come and their totals grant them. */
 final class Departures {
@@ -147,7 +148,7 @@ final class Departures {
         for (Seat seat : policy.path.seats()) {
             Meter meter = seat.total().meter();
             if (meter != null) {
-                long sharers = Math.min((long) flowsOfHost * seat.total().backloggedHosts(), MAX_SHARERS);
+                long sharers = Math.min((long) flowsOfHost * seat.total().backloggedHosts(Priority.LOW), MAX_SHARERS);
                 long turn = meter.allowance().perSecond() / (ROUNDS_IN_A_SECOND * sharers);
                 segments = Math.min(segments, segmentsWorth(meter, turn));
             }

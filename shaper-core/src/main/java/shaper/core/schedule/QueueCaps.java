@@ -11,12 +11,14 @@ import shaper.core.packet.PacketPool;
 import shaper.core.policy.Policy;
 import shaper.core.policy.Seat;
 import shaper.core.policy.Total;
+import shaper.core.rule.Priority;
 import shaper.core.rule.Unit;
 
 /**
  * Whether a packet may wait. CoDel can't see a flood of one-packet flows, so every limit also caps its backlog at a
  * quarter of a second. Past a cap, only those that hold more than an equal part of it are turned away, so a flood hurts
- * its sender alone, and nothing has to search for the largest queue.
+ * its sender alone, and nothing has to search for the largest queue. Lower priorities don't count against a packet:
+ * they may be starved, and then their backlog never drains.
  */
 final class QueueCaps {
     private static final int CAPS_IN_A_SECOND = 4;
@@ -77,16 +79,18 @@ final class QueueCaps {
         int host = tracker.hostOf(flow, policy);
         int hostBytes = hosts.backlogBytes(host) - graceBytes;
         boolean isNew = flows.sentPackets(flow) == 0;
+        Priority priority = policy.path.priority();
         long allowanceBytes = capBytes(policy.hostQueueing, packet);
         for (Seat seat : policy.path.seats()) {
             Total total = seat.total();
             Meter meter = total.meter();
             long capBytes = meter == null ? Integer.MAX_VALUE : capBytes(meter, packet);
-            if (total.backlogBytes() >= capBytes) {
-                if (isNew && total.backlogBytes() - graceBytes >= NEW_HOST_MARGIN * capBytes) {
+            if (total.backlogBytes(priority) >= capBytes) {
+                boolean hasOwnRoom = seat.isGuaranteed() && policy.backlogBytes() < MIN_CAP_BYTES;
+                if (isNew && !hasOwnRoom && total.backlogBytes(priority) - graceBytes >= NEW_HOST_MARGIN * capBytes) {
                     return false;
                 }
-                allowanceBytes = Math.min(allowanceBytes, capBytes / total.backloggedHosts());
+                allowanceBytes = Math.min(allowanceBytes, capBytes / total.backloggedHosts(priority));
             }
         }
         return hostBytes <= allowanceBytes

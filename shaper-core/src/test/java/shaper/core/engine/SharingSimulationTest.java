@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import shaper.core.rule.Priority;
 import shaper.core.rule.Rates;
 import shaper.core.rule.Scope;
 import shaper.core.rule.Unit;
@@ -231,6 +232,36 @@ class SharingSimulationTest {
             simulation.run(20 * SECOND);
             assertThat(simulation.counters("link").flows()).isZero();
             assertThat(simulation.engine.counters().flows()).isZero();
+        }
+    }
+
+    @Test
+    void aCrowdOfLowerPriorityTakesNoRoomFromANewFlow() {
+        try (Simulation simulation = new Simulation(1)) {
+            simulation.set(rule("link", Scope.TOTAL, MBIT));
+            simulation.set(rule("crowd").match(block("10.1.0.0", 16)).priority(Priority.LOW));
+            simulation.from("10.1.0.0", 1000).randomHosts().offering(100 * MBIT);
+            simulation.run(SECOND);
+            Sender sender = simulation.from("10.0.0.1", 1000);
+            for (int i = 0; i < 10; i++) {
+                sender.send(1460);
+            }
+            simulation.run(200 * MS);
+            assertThat(sender.deliveredSegments()).isEqualTo(10);
+        }
+    }
+
+    @Test
+    void aCrowdDoesNotKeepANewFlowFromItsGuarantee() {
+        try (Simulation simulation = new Simulation(1)) {
+            simulation.set(rule("link", Scope.TOTAL, MBIT));
+            simulation.set(rule("voice", Scope.MIN, MBIT / 4).match(block("10.0.0.1", 32)));
+            simulation.from("10.1.0.0", 1000).randomHosts().offering(100 * MBIT);
+            simulation.run(SECOND);
+            Sender sender = simulation.from("10.0.0.1", 1000).frames(200).every(50 * MS);
+            simulation.run(SECOND);
+            assertThat(sender.deliveredSegments()).isGreaterThan(15);
+            assertThat(simulation.counters("voice").dropped()).isZero();
         }
     }
 }
