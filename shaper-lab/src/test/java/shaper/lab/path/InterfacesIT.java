@@ -38,7 +38,9 @@ class InterfacesIT extends ShapedLink {
     private static void tunnel(Host host, int number, String peer) {
         host.sh("ip tuntap add tun0 mode tun; ip link set tun0 up mtu 1400");
         host.address("tun0", "10.8.0." + number + "/24", "fd00:8::" + number + "/64");
-        host.start("socat", "-d", "-d", "TUN,tun-name=tun0,iff-no-pi", "UDP-DATAGRAM:" + peer + ":4500,bind=:4500")
+        // At ordinary priority, a busy machine would make the tunnel the bottleneck.
+        host.startSh("exec nice -n -15 socat -d -d TUN,tun-name=tun0,iff-no-pi UDP-DATAGRAM:" + peer
+                        + ":4500,bind=:4500")
                 .awaitOutput("starting data transfer loop");
     }
 
@@ -155,8 +157,9 @@ class InterfacesIT extends ShapedLink {
     private static void assertRates(List<Iperf> transfers, int... mbit) {
         List<Running<Transfer>> running = transfers.stream().map(Iperf::start).toList();
         for (int i = 0; i < mbit.length; i++) {
-            assertThat(running.get(i).await().bitsPerSecond())
-                    .as("transfer " + i)
+            Transfer transfer = running.get(i).await();
+            assertThat(transfer.bitsPerSecond())
+                    .as("transfer %d, by interval %s", i, transfer.received().intervalBitsPerSecond())
                     .isCloseTo(mbit[i] * MBIT, MARGIN);
         }
     }
