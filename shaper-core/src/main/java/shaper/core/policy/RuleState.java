@@ -74,6 +74,11 @@ public final class RuleState {
             return owner.newMeter(scope, unit, allowance, tariff);
         }
         meter.retune(allowance, tariff);
+        if (scope == Scope.MIN) {
+            // A guarantee is owed only while nearly full, which a debt from the old rate or depth could put off for
+            // long.
+            meter.setSharedWord(meter.earned());
+        }
         return meter;
     }
 

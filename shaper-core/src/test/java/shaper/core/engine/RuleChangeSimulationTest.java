@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import shaper.core.rule.Burst;
 import shaper.core.rule.Priority;
 import shaper.core.rule.Rates;
 import shaper.core.rule.RuleBuilder;
@@ -85,6 +86,25 @@ class RuleChangeSimulationTest {
             simulation.run(MS);
             assertThat(simulation.engine.isSettled()).isTrue();
             assertThat(sender.deliveredSegments()).isEqualTo(1000);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"8, 60", "0.01, 0"})
+    void anEditedGuaranteeHoldsAtOnce(double megabitsAfter, long burstSeconds) {
+        try (Simulation simulation = new Simulation(1)) {
+            long rate = (long) (megabitsAfter * MBIT);
+            simulation.set(rule("link", Scope.TOTAL, 10 * MBIT));
+            simulation.set(rule("first").match(ports(1, 1)).priority(Priority.HIGH));
+            simulation.set(rule("a", Scope.MIN, 8 * MBIT).match(ports(2, 2)));
+            simulation.from("10.0.0.1", 1).offering(12 * MBIT);
+            Sender guaranteed = simulation.from("10.0.0.2", 2).frames(100).offering(9 * MBIT);
+            simulation.run(SECOND);
+            simulation.set(rule("a", Scope.MIN, rate)
+                    .match(ports(2, 2))
+                    .burst(burstSeconds == 0 ? null : new Burst.Time(burstSeconds * SECOND)));
+            simulation.run(2 * SECOND);
+            assertThat(guaranteed.rate(SECOND, 3 * SECOND)).isCloseTo(rate, withinPercentage(10));
         }
     }
 
