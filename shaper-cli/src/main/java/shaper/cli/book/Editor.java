@@ -16,6 +16,7 @@ import shaper.cli.config.Lockout;
 import shaper.cli.config.RuleBlame;
 import shaper.cli.config.RuleEdit;
 import shaper.cli.config.RuleOption;
+import shaper.cli.datapath.RefusedInterfaceException;
 import shaper.cli.store.RuleState;
 import shaper.cli.store.Undo;
 import shaper.cli.value.Lifetime;
@@ -132,12 +133,26 @@ public final class Editor {
             List<RuleChange> changes = effective(all);
             if (dryRun) {
                 book.check(changes);
+                checkNoneRefused(rulesOf(changes));
                 return new Outcome(changes, Advice.onInterfaces(network, rulesOf(all)));
             }
             book.commit(changes);
             List<String> warnings = new ArrayList<>(Advice.onInterfaces(network, rulesOf(all)));
             warnings.addAll(Advice.onLimits(book, rulesOf(changes)));
             return new Outcome(changes, warnings);
+        }
+    }
+
+    /** A dry run must fail where the real one would. */
+    private void checkNoneRefused(List<Rule> rules) throws IOException {
+        for (String dev : rules.stream().map(Rule::dev).distinct().toList()) {
+            try {
+                network.check(dev);
+            } catch (RefusedInterfaceException e) {
+                throw e;
+            } catch (IOException _) {
+                // A file's rules wait for an interface that is missing.
+            }
         }
     }
 

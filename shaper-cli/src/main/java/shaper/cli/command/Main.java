@@ -59,6 +59,9 @@ public final class Main implements Callable<Integer> {
 
     /** Runs a command line, and returns its exit status. */
     public static int run(String... args) {
+        if (args.length > 0 && args[0].equals("help")) {
+            return args.length == 1 ? run("--help") : run(args[1], "--help");
+        }
         Map<String, Class<?>> verbs = verbs();
         // Reading a verb's annotations is much of a command's time, so the others are left out when they can be.
         if (args.length > 0 && verbs.containsKey(args[0])) {
@@ -120,8 +123,13 @@ public final class Main implements Callable<Integer> {
             String kind = line.getSubcommands().isEmpty() ? "unexpected argument " : "unknown verb ";
             cause = (unmatched.isUnknownOption() ? "unknown option " : kind)
                     + Text.quote(unmatched.getUnmatched().getFirst());
-            if (!unmatched.getSuggestions().isEmpty()) {
-                cure = "try " + Text.some(unmatched.getSuggestions(), Integer.MAX_VALUE) + ", or " + cure;
+            if (!unmatched.isUnknownOption() && !line.getSubcommands().isEmpty()) {
+                // Picocli's guess goes by spelling, and would answer 'show' with 'flows'.
+                cure = "choose from " + String.join(", ", line.getSubcommands().keySet());
+            } else if (!unmatched.getSuggestions().isEmpty()) {
+                cure = "try " + String.join(", ", unmatched.getSuggestions()) + ", or " + cure;
+            } else if (line.getCommand() instanceof SetCommand) {
+                cure = "write it like 'shaper set web --port 80,443 --total 10mbit', or " + cure;
             }
         }
         return complain(line, cause + "; " + cure, WRONG_USAGE);

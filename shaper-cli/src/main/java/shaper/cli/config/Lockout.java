@@ -17,18 +17,26 @@ public final class Lockout {
 
     private static final long FLOOR_BYTES_PER_SECOND = 8000;
 
+    /** Fewer stay under that floor even when each is a full Ethernet frame. */
+    private static final long FLOOR_PACKETS_PER_SECOND = 6;
+
     private Lockout() {}
 
     /** Refuses such a limit, unless the rule had it before and so was forced already. */
     public static void check(@Nullable Rule before, Rule after) {
+        check(before, after, new Rate(Unit.BYTES, FLOOR_BYTES_PER_SECOND));
+        check(before, after, new Rate(Unit.PACKETS, FLOOR_PACKETS_PER_SECOND));
+    }
+
+    private static void check(@Nullable Rule before, Rule after, Rate floor) {
         for (Scope scope : LIMITS) {
             for (Direction direction : Direction.values()) {
-                long rate = tinyLimit(after, scope, direction);
+                long rate = tinyLimit(after, scope, direction, floor);
                 boolean hadIt = before != null
                         && before.dev().equals(after.dev())
-                        && tinyLimit(before, scope, direction) == rate;
+                        && tinyLimit(before, scope, direction, floor) == rate;
                 if (rate != 0 && !hadIt) {
-                    throw new InvalidRuleException(new Rate(Unit.BYTES, rate).describe()
+                    throw new InvalidRuleException(new Rate(floor.unit(), rate).describe()
                             + " on ALL traffic is under 64 kbit/s and may lock you out;"
                             + " give a unit such as mbit, or add --force");
                 }
@@ -36,8 +44,8 @@ public final class Lockout {
         }
     }
 
-    private static long tinyLimit(Rule rule, Scope scope, Direction direction) {
-        long rate = rule.rates(scope).get(direction, Unit.BYTES);
-        return rate != 0 && rate < FLOOR_BYTES_PER_SECOND && rule.match().covers(Match.ALL) ? rate : 0;
+    private static long tinyLimit(Rule rule, Scope scope, Direction direction, Rate floor) {
+        long rate = rule.rates(scope).get(direction, floor.unit());
+        return rate != 0 && rate < floor.perSecond() && rule.match().covers(Match.ALL) ? rate : 0;
     }
 }

@@ -65,6 +65,9 @@ public enum RuleOption {
     private static final Map<String, RuleOption> BY_KEY =
             Arrays.stream(values()).collect(Collectors.toMap(RuleOption::key, Function.identity()));
 
+    /** What other shapers call a limit. The nearest key by spelling would mislead. */
+    private static final List<String> RATE_WORDS = List.of("rate", "ceil", "limit", "bandwidth");
+
     private final String key = Text.word(this);
     private final Kind kind;
     private final String label;
@@ -80,6 +83,10 @@ public enum RuleOption {
     public static RuleOption withKey(String key) {
         RuleOption option = BY_KEY.get(key);
         if (option == null) {
+            if (RATE_WORDS.contains(key)) {
+                throw new InvalidRuleException(
+                        "unknown key " + Text.quote(key) + "; give a rate as total, per-host or per-flow");
+            }
             throw new InvalidRuleException("unknown key " + Text.quote(key) + "; the nearest known key is "
                     + nearest(key, Arrays.stream(values()).map(RuleOption::key).toList()));
         }

@@ -66,7 +66,7 @@ final class Eligibility {
         }
         Optional<String> refusal = refusal(name, link.get());
         if (refusal.isPresent()) {
-            throw new IOException(refusal.get());
+            throw new RefusedInterfaceException(refusal.get());
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import shaper.core.rule.Direction;
+import shaper.core.rule.InvalidRuleException;
 import shaper.core.rule.Rates;
 import shaper.core.rule.Unit;
 
@@ -40,6 +41,9 @@ public final class RatesText {
 
     /** The change that these values make, in their order. It leaves other directions and units alone. */
     public static UnaryOperator<Rates> read(List<String> values) {
+        if (values.isEmpty()) {
+            throw new InvalidRuleException("the list is empty; give a rate, or none for no limit");
+        }
         List<Part> parts = new ArrayList<>();
         Set<List<Object>> given = new HashSet<>();
         for (String value : values) {

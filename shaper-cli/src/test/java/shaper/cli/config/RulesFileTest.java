@@ -100,6 +100,8 @@ class RulesFileTest {
             total = { in = "1mbit" }| line 5: rule b: write the value as on the command line
             port = 2                | line 5: port previously defined at line 4
             addr = []               | line 5: rule b: addr: the list is empty
+            total = []              | line 5: rule b: total: the list is empty
+            rate = "1mbit"          | line 5: rule b: unknown key 'rate'; give a rate as total
             proto = "icmp"          | line 3: rule b: only tcp and udp have ports
             [rule.a]                | line 5: rule.a previously defined at line 1
             [rule."a b"]            | line 5: rule 'a b': a rule's name is

@@ -92,6 +92,15 @@ class ApplyTest extends Rig {
     }
 
     @Test
+    void aDryRunFailsOnARefusedInterfaceButNotOnAMissingOne() {
+        assertThat(refused(1, "apply --dry-run " + file("[rule.a]\ndev = 'lo'\ntotal = '1mbit'")))
+                .contains("lo can't be shaped");
+        assertThat(ok("apply --dry-run " + file("[rule.a]\ndev = 'late0'\ntotal = '1mbit'"))
+                        .err())
+                .contains("waiting");
+    }
+
+    @Test
     void checkNeedsNoDaemon() {
         assertThat(ok("apply --check --socket /nonexistent " + file(TWO_RULES)).out())
                 .isEqualTo("valid: 2 rules\n");

@@ -14,6 +14,7 @@ import shaper.cli.datapath.Datapath;
 import shaper.cli.datapath.DeviceFlow;
 import shaper.cli.datapath.DirectionReport;
 import shaper.cli.datapath.InterfaceReport;
+import shaper.cli.datapath.RefusedInterfaceException;
 import shaper.cli.value.AddressText;
 import shaper.core.engine.EngineCounters;
 import shaper.core.engine.FlowFilter;
@@ -35,6 +36,9 @@ final class FakeNetwork implements Network {
 
     @Override
     public void check(String dev) throws IOException {
+        if (dev.equals("lo")) {
+            throw new RefusedInterfaceException("lo can't be shaped");
+        }
         if (!devices.contains(dev)) {
             throw new IOException("there is no interface " + dev);
         }

@@ -60,6 +60,7 @@ class SetTest extends Rig {
         ok("set a --port none --force");
         ok("set a --police");
         ok("set b --total 64kbit");
+        ok("set b --total 6pkt/s");
     }
 
     @ParameterizedTest
@@ -83,7 +84,10 @@ class SetTest extends Rig {
             2 | explain tcp 10.0.0.1 ::1           | same family
             2 | daemon --max-flows 0               | from 1 to
             2 | daemon --metrics 192.0.2.1         | no port
-            2 | frobnicate                         | unknown verb
+            2 | show                               | unknown verb 'show'; choose from daemon, set, rm, status
+            2 | set a --rate 10mbit                | --total 10mbit
+            2 | set a --total 10 mbit              | --total 10mbit
+            2 | set a --total 5pkt/s               | --force
             """)
     void anErrorIsOneLineWithItsCure(int status, String line, String cure) {
         assertThat(refused(status, line)).contains(cure);
