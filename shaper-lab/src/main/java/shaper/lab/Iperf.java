@@ -14,6 +14,9 @@ public final class Iperf {
     private static final String INTERVAL_SECONDS = "0.1";
     private static final int SLACK_SECONDS = 45;
 
+    /** Newer iperf3 counts only whole blocks, and one of its usual 128 KB is a second at 1 Mbit/s. */
+    private static final String SMALL_BLOCK = "8K";
+
     private final Host client;
     private final Host server;
     private final String address;
@@ -46,6 +49,11 @@ public final class Iperf {
 
     public Iperf streams(int count) {
         return options("--parallel", Integer.toString(count));
+    }
+
+    /** For TCP at gigabits, where small reads and writes would hold iperf3 back. */
+    public Iperf largeBlocks() {
+        return options("--length", "128K");
     }
 
     /** The server sends. */
@@ -91,7 +99,7 @@ public final class Iperf {
         List<String> connect = new ArrayList<>(common);
         connect.addAll(List.of("--client", address, "--time", "" + seconds, "--connect-timeout", "10000"));
         if (datagramBytes == 0) {
-            connect.addAll(List.of("--congestion", congestion));
+            connect.addAll(List.of("--congestion", congestion, "--length", SMALL_BLOCK));
         }
         connect.addAll(options);
 

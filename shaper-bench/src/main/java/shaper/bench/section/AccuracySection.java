@@ -52,7 +52,7 @@ final class AccuracySection implements Section {
             bed.limit(contender, rate);
             Iperf transfer = rate < LOWEST_TCP_RATE
                     ? bed.link().iperf().udp(2.0 * rate)
-                    : bed.link().iperf();
+                    : bed.link().iperf().largeBlocks();
             boolean strainsNewJvm = contender == SHAPER && rate > GIGA;
             Duration warmEnd = contender.warmUp().plusSeconds(1);
             Arrivals arrivals = Arrivals.capture(bed, transfer, rate, strainsNewJvm ? warmEnd : time);

@@ -31,7 +31,7 @@ final class CpuSection implements Section {
                     bed.limit(contender, rate);
                     int seconds = (int) contender.warmUp().plus(effort.trial()).toSeconds() + 1;
                     Running<Transfer> transfer =
-                            bed.link().iperf().seconds(seconds).start();
+                            bed.link().iperf().largeBlocks().seconds(seconds).start();
                     Wait.sleep(contender.warmUp());
                     double percent = Machine.cpuPercent(effort.trial());
                     samples.add(CPU, Numbers.rate(rate), contender.label(), percent);

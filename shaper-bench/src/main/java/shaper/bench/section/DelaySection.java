@@ -45,7 +45,7 @@ final class DelaySection implements Section {
             bed.limit(contender, rate);
             int seconds = (int) time.toSeconds() + 1;
             Running<Transfer> streams =
-                    bed.link().iperf().streams(4).seconds(seconds).start();
+                    bed.link().iperf().largeBlocks().streams(4).seconds(seconds).start();
             Wait.sleep(RAMP);
             Echoes pings = bed.link()
                     .ping()

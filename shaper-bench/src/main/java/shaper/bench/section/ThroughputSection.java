@@ -45,7 +45,8 @@ final class ThroughputSection implements Section {
         double fromSeconds = carrier.warmUp().toMillis() / 1e3;
         int seconds =
                 (int) carrier.warmUp().plus(effort.trial()).plusMillis(500).toSeconds();
-        Received received = bed.link().iperf().seconds(seconds).run().received();
+        Received received =
+                bed.link().iperf().largeBlocks().seconds(seconds).run().received();
         return received.steady().between(fromSeconds, seconds).bitsPerSecond() / 1e9;
     }
 

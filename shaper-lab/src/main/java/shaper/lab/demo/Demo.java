@@ -46,7 +46,15 @@ public final class Demo {
     private void limitEachDirection() {
         shaper("set demo --total in=100mbit,out=1mbit");
         // At this rate TCP takes seconds to mend the losses of its start, and iperf3 sees that data late. So count all.
-        row("out, TCP CUBIC, IPv4", 1, link.iperf().seconds(10).run().received().bitsPerSecond());
+        row(
+                "out, TCP CUBIC, IPv4",
+                1,
+                link.iperf()
+                        .options("--length", "1K")
+                        .seconds(10)
+                        .run()
+                        .received()
+                        .bitsPerSecond());
         row(
                 "in, TCP BBR, IPv6",
                 100,
@@ -59,8 +67,11 @@ public final class Demo {
 
     private void limitFastLinks() {
         shaper("set demo --total in=1gbit,out=10gbit");
-        row("in, TCP CUBIC, IPv4", 1000, link.iperf().reverse().run().bitsPerSecond());
-        row("out, TCP CUBIC, IPv6", 10_000, link.iperf6().run().bitsPerSecond());
+        row(
+                "in, TCP CUBIC, IPv4",
+                1000,
+                link.iperf().largeBlocks().reverse().run().bitsPerSecond());
+        row("out, TCP CUBIC, IPv6", 10_000, link.iperf6().largeBlocks().run().bitsPerSecond());
     }
 
     private void limitFlowsAndShareATotal() {
@@ -76,12 +87,17 @@ public final class Demo {
     }
 
     private void changeTheRateDuringATransfer() {
-        Running<Transfer> transfer = link.iperf().seconds(6).start();
+        Running<Transfer> transfer = link.iperf().seconds(7).start();
+        long startNs = System.nanoTime();
         Wait.sleep(Duration.ofMillis(2500));
         shaper("set demo --total 40mbit");
+        double changedSeconds = (System.nanoTime() - startNs) / 1e9;
         Received received = transfer.await().received().steady();
         row("one connection, before that command", 100, received.between(0, 2.4).bitsPerSecond());
-        row("the same connection, after it", 40, received.between(3.8, 6).bitsPerSecond());
+        row(
+                "the same connection, after it",
+                40,
+                received.between(changedSeconds + 0.1, 7).bitsPerSecond());
     }
 
     private void killTheDaemon() {

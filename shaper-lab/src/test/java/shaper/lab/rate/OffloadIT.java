@@ -26,7 +26,9 @@ class OffloadIT extends ShapedLink {
         String direction = inboundIpv6 ? "in" : "out";
         near.shaper("set high --port 5201 --total 500gbit");
 
-        Transfer transfer = (inboundIpv6 ? link.iperf6().reverse() : link.iperf())
+        Transfer transfer = (inboundIpv6
+                        ? link.iperf6().largeBlocks().reverse()
+                        : link.iperf().largeBlocks())
                 .seconds(2)
                 .run();
         Wait.sleep(Duration.ofMillis(100));
@@ -43,7 +45,7 @@ class OffloadIT extends ShapedLink {
     @Test
     void aLowerRateTakesTheLeaseBack() {
         near.shaper("set limit --total 500gbit");
-        Running<Transfer> running = link.iperf().seconds(5).start();
+        Running<Transfer> running = link.iperf().largeBlocks().seconds(5).start();
         Wait.until("the stream is offloaded", () -> offloaded("out") > 0);
 
         near.shaper("set limit --total 100mbit");
@@ -73,7 +75,7 @@ class OffloadIT extends ShapedLink {
         near.startDaemon(Pair.DEV, "--no-offload");
         near.shaper("set high --total 500gbit");
 
-        link.iperf().seconds(1).run();
+        link.iperf().largeBlocks().seconds(1).run();
 
         assertThat(counter("high", "out", "packets")).isGreaterThan(10_000);
         assertThat(offloaded("out")).isZero();
