@@ -1,6 +1,7 @@
 package shaper.core.policy;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +34,13 @@ final class Limits {
         }
     }
 
+    private static final Meter[] NO_METERS = {};
+
     private final List<Limit> limits = new ArrayList<>();
     private final List<RuleState> states = new ArrayList<>();
+    private final Meter[] all;
     private final Priority priority;
+    private @Nullable Limit guarantee;
 
     Limits(Classifier<RuleAccount> matched, Policies policies) {
         Hit<RuleAccount> exemption = matched.exemption();
@@ -47,6 +52,8 @@ final class Limits {
                 addLimits(matched, hit, state);
             }
         }
+        all = new Meter[limits.size()];
+        Arrays.setAll(all, i -> limits.get(i).meter());
         Hit<RuleAccount> priorityWinner = exemption == null ? matched.priorityWinner() : null;
         Priority named = priorityWinner == null ? null : priorityWinner.rule().priority();
         priority = named == null ? Priority.NORMAL : named;
@@ -57,9 +64,17 @@ final class Limits {
             for (Unit unit : Unit.values()) {
                 Meter meter = state.meter(scope, unit);
                 if (meter != null && (scope == Scope.TOTAL || matched.winner(scope, unit) == hit)) {
-                    limits.add(new Limit(meter, state, hit.rule(), matched.hostIsSource(hit)));
+                    add(new Limit(meter, state, hit.rule(), matched.hostIsSource(hit)));
                 }
             }
+        }
+    }
+
+    private void add(Limit limit) {
+        if (limit.is(Scope.MIN)) {
+            guarantee = limit;
+        } else {
+            limits.add(limit);
         }
     }
 
@@ -68,21 +83,26 @@ final class Limits {
         return states.toArray(RuleState[]::new);
     }
 
+    /** Most such sets are empty or hold every limit, and there can be a policy for each rule, so those are shared. */
     Meter[] meters(Predicate<Limit> wanted) {
-        return limits.stream()
-                .filter(limit -> !limit.is(Scope.MIN) && wanted.test(limit))
-                .map(Limit::meter)
-                .toArray(Meter[]::new);
+        int count = 0;
+        for (Limit limit : limits) {
+            count += wanted.test(limit) ? 1 : 0;
+        }
+        if (count == 0 || count == all.length) {
+            return count == 0 ? NO_METERS : all;
+        }
+        return limits.stream().filter(wanted).map(Limit::meter).toArray(Meter[]::new);
     }
 
     /** The path through the totals that queue, or through {@code unlimited} if none does. */
     Path.Key pathKey(Total unlimited) {
-        Limit guarantee =
-                limits.stream().filter(limit -> limit.is(Scope.MIN)).findAny().orElse(null);
-        List<Path.Stage> stages = limits.stream()
-                .filter(limit -> limit.is(Scope.TOTAL) && limit.queues())
-                .map(total -> new Path.Stage(total.state().total(total.meter().unit()), isWider(total, guarantee)))
-                .toList();
+        List<Path.Stage> stages = new ArrayList<>(1);
+        for (Limit limit : limits) {
+            if (limit.is(Scope.TOTAL) && limit.queues()) {
+                stages.add(new Path.Stage(limit.state().total(limit.meter().unit()), isWider(limit, guarantee)));
+            }
+        }
         return stages.isEmpty()
                 ? new Path.Key(List.of(new Path.Stage(unlimited, false)), Priority.NORMAL, null)
                 : new Path.Key(stages, priority, guarantee == null ? null : guarantee.meter());

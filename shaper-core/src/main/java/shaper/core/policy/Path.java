@@ -32,13 +32,15 @@ public final class Path {
     Path(int id, Key key) {
         this.id = id;
         this.key = key;
-        seats = key.stages().stream()
-                .map(stage ->
-                        new Seat(this, stage.total(), key.priority(), stage.guaranteed() ? key.guarantee() : null))
-                .toArray(Seat[]::new);
-        sharesPackets = key.stages().stream()
-                .map(stage -> stage.total().meter())
-                .anyMatch(meter -> meter != null && meter.unit() == Unit.PACKETS);
+        seats = new Seat[key.stages().size()];
+        boolean limitsPackets = false;
+        for (int i = 0; i < seats.length; i++) {
+            Stage stage = key.stages().get(i);
+            seats[i] = new Seat(this, stage.total(), key.priority(), stage.guaranteed() ? key.guarantee() : null);
+            Meter meter = stage.total().meter();
+            limitsPackets |= meter != null && meter.unit() == Unit.PACKETS;
+        }
+        sharesPackets = limitsPackets;
     }
 
     public int id() {

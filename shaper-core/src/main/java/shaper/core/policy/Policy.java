@@ -13,8 +13,6 @@ import shaper.core.rule.Unit;
  * packet loops over. An edit of any of those rules makes a new policy.
  */
 public final class Policy {
-    private static final Meter[] NO_METERS = {};
-
     /** The rules that count this traffic, the most specific first. */
     public final RuleState[] rules;
 
@@ -66,25 +64,22 @@ public final class Policy {
         this.hostIsSource = hostIsSource;
         rules = limits.states();
         meters = limits.meters(_ -> true);
-        traffic = shared(limits.meters(limit -> !limit.countsConnections()));
-        queueing = shared(limits.meters(Limits.Limit::queues));
-        policing = shared(limits.meters(Limits.Limit::polices));
-        ungranted = shared(limits.meters(limit -> limit.polices() || (limit.queues() && !limit.is(Scope.TOTAL))));
-        flowQueueing = shared(limits.meters(limit -> limit.queues() && limit.is(Scope.PER_FLOW)));
-        hostQueueing = shared(limits.meters(limit -> limit.queues() && limit.is(Scope.PER_HOST)));
-        connections = shared(limits.meters(Limits.Limit::countsConnections));
-        connectionPolicing = shared(
-                limits.meters(limit -> limit.countsConnections() && limit.rule().police()));
-        headStartBytes =
-                2 * Arrays.stream(queueing).mapToLong(Meter::pieceBytes).min().orElse(Packet.FRAME_BYTES);
-        countsOnlyFrames = Arrays.stream(rules).allMatch(RuleState::countsFrames)
-                && Arrays.stream(meters).allMatch(meter -> meter.unit() == Unit.BYTES);
+        traffic = limits.meters(limit -> !limit.countsConnections());
+        queueing = limits.meters(Limits.Limit::queues);
+        policing = limits.meters(Limits.Limit::polices);
+        ungranted = limits.meters(limit -> limit.polices() || (limit.queues() && !limit.is(Scope.TOTAL)));
+        flowQueueing = limits.meters(limit -> limit.queues() && limit.is(Scope.PER_FLOW));
+        hostQueueing = limits.meters(limit -> limit.queues() && limit.is(Scope.PER_HOST));
+        connections = limits.meters(Limits.Limit::countsConnections);
+        connectionPolicing = limits.meters(limit -> limit.countsConnections() && limit.rule().police());
+        long pieceBytes = queueing.length == 0 ? Packet.FRAME_BYTES : Long.MAX_VALUE;
+        for (Meter meter : queueing) {
+            pieceBytes = Math.min(pieceBytes, meter.pieceBytes());
+        }
+        headStartBytes = 2 * pieceBytes;
+        countsOnlyFrames = limits.meters(limit -> limit.meter().unit() != Unit.BYTES).length == 0
+                && Arrays.stream(rules).allMatch(RuleState::countsFrames);
         perSourceHost = List.of(limits.meters(limit -> limit.is(Scope.PER_HOST) && limit.hostIsSource()));
-    }
-
-    /** Most sets are empty or hold every limit, and there can be a policy for each rule. */
-    private Meter[] shared(Meter[] set) {
-        return set.length == 0 ? NO_METERS : set.length == meters.length ? meters : set;
     }
 
     public int id() {
