@@ -19,6 +19,9 @@
 #include <linux/if_tun.h>
 #include <linux/io_uring.h>
 #include <linux/fs.h>
+#include <linux/netfilter.h>
+#include <linux/netfilter/nf_tables.h>
+#include <linux/netfilter/nfnetlink.h>
 #include <linux/pkt_cls.h>
 #include <linux/pkt_sched.h>
 #include <linux/rtnetlink.h>
@@ -97,6 +100,10 @@ static void links(void) {
     class = "link.Netlink";
     SAME(AF_NETLINK); SAME(SOCK_RAW); SAME(NLMSG_ERROR); SAME(NLMSG_DONE);
     AT(TYPE_OFFSET, nlmsghdr, nlmsg_type); AT(SEQUENCE_OFFSET, nlmsghdr, nlmsg_seq);
+    SAME(NETLINK_ROUTE);
+    class = "link.Firewall";
+    SAME(NETLINK_NETFILTER); IS(GET_CHAINS, NFNL_SUBSYS_NFTABLES << 8 | NFT_MSG_GETCHAIN); SIZE(NFGENMSG_BYTES, nfgenmsg);
+    SAME(NFTA_CHAIN_HOOK); SAME(NFTA_CHAIN_TYPE); SAME(NFTA_HOOK_HOOKNUM); SAME(NF_INET_PRE_ROUTING);
     class = "link.Request";
     SIZE(HEADER_BYTES, nlmsghdr); SAME(NLM_F_DUMP); SAME(NLM_F_EXCL); SAME(NLM_F_CREATE); SAME(NLM_F_REQUEST);
     SAME(NLM_F_ACK);

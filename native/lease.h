@@ -6,7 +6,6 @@
 #include "packet.h"
 #include "shared.h"
 
-#define UDP_BYTES 8
 #define TCP_OFFSET_FIELD 12
 
 static __always_inline bool is_for(const struct lease *lease, const struct packet *packet) {
@@ -20,13 +19,16 @@ static __always_inline bool is_for(const struct lease *lease, const struct packe
 static __always_inline bool spend(struct __sk_buff *skb, struct lease *lease, const struct packet *packet) {
     __u64 bytes = skb->len, segments = 1, segment_bytes = skb->gso_size;
     if (segment_bytes) {
-        __u64 header_bytes = packet->transport_offset + UDP_BYTES;
-        if (packet->protocol == IPPROTO_TCP) {
-            __u8 words;
-            if (bpf_skb_load_bytes(skb, packet->transport_offset + TCP_OFFSET_FIELD, &words, 1))
-                return false;
-            header_bytes = packet->transport_offset + (words >> 4) * 4;
+        if (packet->protocol != IPPROTO_TCP) {
+            // It may be a tunnel's, whose segments repeat inner headers too. The flow stays with the daemon from now
+            // on.
+            ONCE(lease->protocol) = 0;
+            return false;
         }
+        __u8 words;
+        if (bpf_skb_load_bytes(skb, packet->transport_offset + TCP_OFFSET_FIELD, &words, 1))
+            return false;
+        __u64 header_bytes = packet->transport_offset + (words >> 4) * 4;
         if (bytes > header_bytes)
             segments = (bytes - header_bytes + segment_bytes - 1) / segment_bytes;
         bytes += (segments - 1) * header_bytes;

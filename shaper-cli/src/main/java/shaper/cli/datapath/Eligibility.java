@@ -1,13 +1,12 @@
 package shaper.cli.datapath;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import shaper.core.rule.Direction;
+import shaper.linux.link.Firewall;
 import shaper.linux.link.Link;
 import shaper.linux.link.Links;
 
@@ -17,7 +16,6 @@ final class Eligibility {
     /** These send by the route or the IPsec state that the kernel keeps beside a packet. */
     private static final Set<String> NEED_ROUTE = Set.of("xfrm", "vti", "vti6", "vrf");
 
-    private static final Path BRIDGE_FIREWALL = Path.of("/proc/sys/net/bridge/bridge-nf-call-iptables");
     private static final int MAX_LISTED = 12;
 
     private Eligibility() {}
@@ -28,7 +26,18 @@ final class Eligibility {
     }
 
     /** Why the link that answered to this name can't be shaped, with the cure. */
-    static Optional<String> refusal(String name, Link link) {
+    static Optional<String> refusal(String name, Link link) throws IOException {
+        // The trip loses connection tracking, which matters only where that has rewritten a packet before shaper sees
+        // it.
+        if (isFirewalledBridge(link) && Firewall.canRedirect()) {
+            return Optional.of(
+                    name + " is a bridge whose firewall can redirect connections (DNAT), and shaping it would"
+                            + " break them; put the rule on its ports, or turn net.bridge.bridge-nf-call-iptables off");
+        }
+        return refusalByKind(name, link);
+    }
+
+    private static Optional<String> refusalByKind(String name, Link link) {
         String beneath = "; put the rule on the interface that carries its traffic";
         if (!link.name().equals(name)) {
             return Optional.of(name + " is an alternative name of " + link.name() + "; use that name");
@@ -46,16 +55,18 @@ final class Eligibility {
         return Optional.empty();
     }
 
-    /** Connection tracking is lost on the trip, which matters only where it has rewritten a packet before shaper sees it. */
+    /** A firewall that gains destination NAT later isn't noticed, so the log says what that would do. */
     static Optional<String> caution(Link link) throws IOException {
-        if (link.kind().equals("bridge")
-                && Files.exists(BRIDGE_FIREWALL)
-                && Files.readAllLines(BRIDGE_FIREWALL).contains("1")) {
-            return Optional.of("warning: bridge-nf-call-iptables is on, so shaping " + link.name()
-                    + " breaks connections that the firewall redirects (DNAT) as they enter it;"
-                    + " if there are any, put the rule on its ports");
-        }
-        return Optional.empty();
+        return isFirewalledBridge(link)
+                ? Optional.of(
+                        "warning: bridge-nf-call-iptables is on, so connections would break if the firewall came to"
+                                + " redirect them (DNAT) as they enter " + link.name()
+                                + "; its ports are safe to shape")
+                : Optional.empty();
+    }
+
+    private static boolean isFirewalledBridge(Link link) throws IOException {
+        return link.kind().equals("bridge") && Firewall.seesBridgedPackets();
     }
 
     /** Throws unless the interface exists and can be shaped. */
@@ -72,7 +83,7 @@ final class Eligibility {
 
     private static String choices(Links links) throws IOException {
         List<String> names = links.all().stream()
-                .filter(link -> refusal(link.name(), link).isEmpty())
+                .filter(link -> refusalByKind(link.name(), link).isEmpty())
                 .map(Link::name)
                 .toList();
         if (names.isEmpty()) {

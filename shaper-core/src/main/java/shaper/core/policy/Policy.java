@@ -71,7 +71,8 @@ public final class Policy {
         flowQueueing = limits.meters(limit -> limit.queues() && limit.is(Scope.PER_FLOW));
         hostQueueing = limits.meters(limit -> limit.queues() && limit.is(Scope.PER_HOST));
         connections = limits.meters(Limits.Limit::countsConnections);
-        connectionPolicing = limits.meters(limit -> limit.countsConnections() && limit.rule().police());
+        connectionPolicing =
+                limits.meters(limit -> limit.countsConnections() && limit.rule().police());
         long pieceBytes = queueing.length == 0 ? Packet.FRAME_BYTES : Long.MAX_VALUE;
         for (Meter meter : queueing) {
             pieceBytes = Math.min(pieceBytes, meter.pieceBytes());

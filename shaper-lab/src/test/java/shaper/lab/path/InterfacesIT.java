@@ -1,6 +1,7 @@
 package shaper.lab.path;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.time.Duration;
 import java.util.List;
@@ -42,6 +43,22 @@ class InterfacesIT extends ShapedLink {
         host.startSh("exec nice -n -15 socat -d -d TUN,tun-name=tun0,iff-no-pi UDP-DATAGRAM:" + peer
                         + ":4500,bind=:4500")
                 .awaitOutput("starting data transfer loop");
+    }
+
+    @Test
+    void aBridgeWhoseFirewallRedirectsIsRefused() {
+        assumeTrue(near.sh("ls /proc/sys/net").contains("bridge"), "this kernel's bridges have no firewall");
+        near.bridge("br0", Pair.DEV);
+        near.sysctl("net.bridge.bridge-nf-call-iptables", 1);
+        near.run("nft", "add table ip t; add chain ip t out { type nat hook postrouting priority 100; }");
+        near.shaper("set bridge --dev br0 --total 10mbit");
+        near.shaper("rm bridge");
+        near.run("nft", "add chain ip t in { type nat hook prerouting priority -100; }");
+
+        assertThat(near.tryShaper("set", "bridge", "--dev", "br0", "--total", "10mbit")
+                        .err())
+                .contains("DNAT", "its ports");
+        near.shaper("set port --dev eth0 --total 10mbit");
     }
 
     @Test

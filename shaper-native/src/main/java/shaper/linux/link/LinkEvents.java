@@ -25,7 +25,7 @@ public final class LinkEvents implements AutoCloseable {
     private final int fd;
 
     public LinkEvents() throws IOException {
-        fd = Netlink.openSocket(Libc.O_NONBLOCK);
+        fd = Netlink.openSocket(Netlink.NETLINK_ROUTE, Libc.O_NONBLOCK);
         long result = Libc.call(Syscall.BIND, fd, scratch.address(), scratch.byteSize());
         if (result < 0) {
             close();

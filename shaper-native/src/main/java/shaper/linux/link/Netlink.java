@@ -14,9 +14,10 @@ import shaper.linux.ffi.Libc;
 import shaper.linux.ffi.Syscall;
 import shaper.linux.ffi.SystemCallException;
 
-/** A socket for rtnetlink requests, in the network namespace of the thread that opened it. Thread-safe. */
+/** A socket for netlink requests, in the network namespace of the thread that opened it. Thread-safe. */
 public final class Netlink implements AutoCloseable {
     static final int AF_NETLINK = 16;
+    static final int NETLINK_ROUTE = 0;
     static final int SEQUENCE_OFFSET = 8;
 
     private static final int TYPE_OFFSET = 4;
@@ -30,12 +31,17 @@ public final class Netlink implements AutoCloseable {
     private int sequence;
 
     public Netlink() throws IOException {
-        fd = openSocket(0);
+        this(NETLINK_ROUTE);
     }
 
-    static int openSocket(int flags) throws IOException {
+    Netlink(int protocol) throws IOException {
+        fd = openSocket(protocol, 0);
+    }
+
+    static int openSocket(int protocol, int flags) throws IOException {
         return Errno.check(
-                Libc.call(Syscall.SOCKET, AF_NETLINK, SOCK_RAW | Libc.O_CLOEXEC | flags, 0), "open a netlink socket");
+                Libc.call(Syscall.SOCKET, AF_NETLINK, SOCK_RAW | Libc.O_CLOEXEC | flags, protocol),
+                "open a netlink socket");
     }
 
     /** Returns the replies without their headers. A refusal throws "cannot {@code action}: reason". */
