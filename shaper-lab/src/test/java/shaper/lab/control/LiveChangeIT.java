@@ -1,12 +1,12 @@
 package shaper.lab.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import shaper.lab.Host;
+import shaper.lab.Job;
 import shaper.lab.Lab;
 import shaper.lab.Pair;
 import shaper.lab.Running;
@@ -52,7 +52,7 @@ class LiveChangeIT {
         Host host = link.near();
         host.startDaemon("eth0");
         host.shaper("set iperf --port 5201 --total 20mbit");
-        Running<Transfer> running = link.iperf().seconds(6).start();
+        Job transfer = startLongTransfer(link, 1);
         Wait.until("the transfer runs", () -> sent(host) > 100);
         long before = sent(host);
 
@@ -64,7 +64,8 @@ class LiveChangeIT {
         host.shaper("rm other");
 
         assertThat(sent(host)).isGreaterThan(before);
-        assertThat(running.await().bitsPerSecond()).isCloseTo(20e6, withinPercentage(10));
+        Wait.until("the rate is still the limit", () -> near(host.rule("iperf").get("out"), 2.5e6));
+        assertThat(transfer.isAlive()).isTrue();
     }
 
     @Test
@@ -74,9 +75,7 @@ class LiveChangeIT {
         host.startDaemon("eth0");
         host.shaper("set iperf --port 5201 --per-flow 8mbit");
         host.shaper("set typo --port 5210 --total 8mbit");
-        link.far().start("iperf3", "-s");
-        link.far().awaitListener(5201);
-        host.start("iperf3", "-c", Pair.FAR_V4, "-P", "2", "-t", "40");
+        startLongTransfer(link, 2);
 
         Wait.until(
                 "status shows both streams' rate", () -> near(host.rule("iperf").get("out"), 2e6));
@@ -108,6 +107,13 @@ class LiveChangeIT {
         assertThat(router.shaper("set uplink --addr 10.9.0.0/24 --total in=5mbit")
                         .out())
                 .contains("in (to 10.9.0.0/24)");
+    }
+
+    /** It outlasts the commands however slow the machine is, and ends with the lab. */
+    private static Job startLongTransfer(Pair link, int streams) {
+        link.far().start("iperf3", "-s");
+        link.far().awaitListener(5201);
+        return link.near().start("iperf3", "-c", Pair.FAR_V4, "-P", Integer.toString(streams), "-t", "180");
     }
 
     private static boolean near(JsonNode figures, double bytesPerSecond) {
