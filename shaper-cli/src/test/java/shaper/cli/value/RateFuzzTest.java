@@ -26,6 +26,10 @@ class RateFuzzTest {
             assertThat(e.getMessage()).isEqualTo(Text.printable(e.getMessage())).hasSizeLessThan(1000);
             return;
         }
-        assertThat(RatesText.read(RatesText.write(rates)).apply(Rates.NONE)).isEqualTo(rates);
+        // No rates are written as no option at all.
+        List<String> written = RatesText.write(rates);
+        Rates readBack =
+                written.isEmpty() ? Rates.NONE : RatesText.read(written).apply(Rates.NONE);
+        assertThat(readBack).isEqualTo(rates);
     }
 }
