@@ -6,20 +6,28 @@ import java.nio.ByteOrder;
 /**
  * A table whose records start with a key, and an index to find them by. The index is probed linearly, and a slot holds
  * the key's hash beside the id, so a probe reads no record but the one that it finds.
+ *
+ * <p>Hashes scatter, so a few keys would touch the whole of a large index. It starts small, and when half full moves on
+ * to a larger part of its memory.
  */
 public class KeyedTable extends Table {
     private static final long EMPTY = 0;
+    private static final int FIRST_SLOTS = 512;
+    private static final int GROWTH = 16;
 
     private final ByteBuffer slots;
-    private final int slotMask;
+    private final int mostSlots;
     private final KeyHash keyHash;
     private final long[] storedKey;
+    private int firstSlot;
+    private int slotMask;
 
     public KeyedTable(Memory memory, int recordBytes, int capacity, int keyWords, long seed) {
         super(memory, recordBytes, capacity);
-        int slotCount = Integer.highestOneBit(capacity + capacity / 4) * 2;
-        slots = memory.allocate(slotCount * Long.BYTES).order(ByteOrder.nativeOrder());
-        slotMask = slotCount - 1;
+        mostSlots = Integer.highestOneBit(capacity + capacity / 4) * 2;
+        // The smaller indexes add up to less than the largest.
+        slots = memory.allocate(2 * mostSlots * Long.BYTES).order(ByteOrder.nativeOrder());
+        slotMask = Math.min(FIRST_SLOTS, mostSlots) - 1;
         keyHash = new KeyHash(seed);
         storedKey = new long[keyWords];
     }
@@ -55,12 +63,31 @@ public class KeyedTable extends Table {
     /** Adds a record for a key that isn't here yet. */
     public final int insert(long[] key, int hash) {
         int id = insertUnlisted(key);
-        int index = hash;
+        if (size() > slotMask / 2 && slotMask + 1 < mostSlots) {
+            grow();
+        }
+        list((long) hash << 32 | id);
+        return id;
+    }
+
+    private void list(long slot) {
+        int index = hashIn(slot);
         while (slot(index) != EMPTY) {
             index++;
         }
-        setSlot(index, (long) hash << 32 | id);
-        return id;
+        setSlot(index, slot);
+    }
+
+    private void grow() {
+        int oldFirstSlot = firstSlot;
+        firstSlot += slotMask + 1;
+        slotMask = Math.min((slotMask + 1) * GROWTH, mostSlots) - 1;
+        for (int old = oldFirstSlot; old < firstSlot; old++) {
+            long slot = slots.getLong(old * Long.BYTES);
+            if (slot != EMPTY) {
+                list(slot);
+            }
+        }
     }
 
     /** Adds a record that {@link #find} doesn't see. */
@@ -117,11 +144,11 @@ public class KeyedTable extends Table {
     }
 
     private long slot(int index) {
-        return slots.getLong((index & slotMask) * Long.BYTES);
+        return slots.getLong((firstSlot + (index & slotMask)) * Long.BYTES);
     }
 
     private void setSlot(int index, long slot) {
-        slots.putLong((index & slotMask) * Long.BYTES, slot);
+        slots.putLong((firstSlot + (index & slotMask)) * Long.BYTES, slot);
     }
 
     private static int hashIn(long slot) {

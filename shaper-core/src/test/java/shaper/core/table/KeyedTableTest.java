@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -86,5 +87,22 @@ class KeyedTableTest {
 
     private static long[] key(int name) {
         return new long[] {name % 3, name / 3 % 3, name / 9};
+    }
+
+    @Example
+    void findsEveryKeyAfterItsIndexHasGrownToFullSize() {
+        int keys = 20_000;
+        KeyedTable table = new KeyedTable(ByteBuffer::allocateDirect, 8, keys, 1, 1);
+        for (long key = 1; key <= keys; key++) {
+            table.findOrInsert(new long[] {key});
+        }
+        for (int id = 1; id <= keys; id += 2) {
+            table.remove(id);
+        }
+
+        for (int id = 1; id <= keys; id++) {
+            long[] key = {id};
+            assertThat(table.find(key, table.hash(key))).isEqualTo(id % 2 == 0 ? id : Table.NONE);
+        }
     }
 }
