@@ -23,7 +23,7 @@ import shaper.core.rule.Direction;
 import shaper.core.rule.Rates;
 import shaper.core.rule.Rule;
 import shaper.core.rule.Unit;
-import shaper.linux.ffi.MappedMemory;
+import shaper.linux.ffi.SparseMemory;
 
 /**
  * Nanoseconds a packet in the engine, in virtual time: 60-byte frames of flows picked at random, under a limit for each
@@ -65,7 +65,7 @@ public class EngineBenchmark {
     public int flows;
 
     private final SplittableRandom random = new SplittableRandom(1);
-    private final MappedMemory memory = new MappedMemory();
+    private final SparseMemory memory = new SparseMemory();
     private Engine engine;
     private ByteBuffer buffer;
     private long nowNs = 1;

@@ -21,7 +21,7 @@ import shaper.linux.bpf.Hook;
 import shaper.linux.bpf.Programs;
 import shaper.linux.bpf.Ring;
 import shaper.linux.ffi.Errno;
-import shaper.linux.ffi.MappedMemory;
+import shaper.linux.ffi.SparseMemory;
 import shaper.linux.ffi.SystemCallException;
 import shaper.linux.link.Link;
 import shaper.linux.tap.Tap;
@@ -76,7 +76,7 @@ final class Attachment implements Closeable {
         Tap tap = createTap(direction);
         undo.push(tap::close);
         undo.push(attach(tap.index(), Direction.IN, programs.returnFd(direction)));
-        MappedMemory memory = new MappedMemory();
+        SparseMemory memory = new SparseMemory();
         undo.push(memory::close);
         int addedBytes = Ring.CARRIER_BYTES + (link.framing() == Link.Framing.ETHERNET ? 0 : ETHERNET_HEADER_BYTES);
         EngineConfig config =

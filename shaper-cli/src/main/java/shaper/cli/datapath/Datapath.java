@@ -18,7 +18,7 @@ import shaper.core.engine.WarmUp;
 import shaper.core.match.RuleIndex;
 import shaper.core.policy.RuleAccount;
 import shaper.core.rule.Rule;
-import shaper.linux.ffi.MappedMemory;
+import shaper.linux.ffi.SparseMemory;
 import shaper.linux.link.Routes;
 
 /**
@@ -71,7 +71,7 @@ public final class Datapath implements AutoCloseable {
     }
 
     private static void warmUp() {
-        try (MappedMemory memory = new MappedMemory()) {
+        try (SparseMemory memory = new SparseMemory()) {
             WarmUp.run(memory);
         }
     }

@@ -16,6 +16,7 @@ public final class EngineClock {
     private static final long SLACK_NS = 1_000_000;
 
     private long nowNs;
+    private long ticks;
     private long catchUpNs;
     private long totalLateNs;
 
@@ -25,6 +26,7 @@ public final class EngineClock {
         catchUpNs = Math.min(lateNs > SLACK_NS ? leftNs + lateNs : Math.max(leftNs, lateNs), MAX_CATCH_UP_NS);
         totalLateNs += lateNs > SLACK_NS ? lateNs : 0;
         nowNs = toNs;
+        ticks++;
     }
 
     public long nowNs() {
@@ -33,6 +35,11 @@ public final class EngineClock {
 
     public long totalLateNs() {
         return totalLateNs;
+    }
+
+    /** How often the clock has been told the time. */
+    long ticks() {
+        return ticks;
     }
 
     long catchUpNs() {

@@ -16,14 +16,27 @@ public final class Meter {
     private final Scope scope;
     private final Unit unit;
     private final EngineClock clock;
-
     private Allowance allowance;
     private Tariff tariff;
     private Refill refill;
     private long baseNs;
     private long baseUnits;
-    private long readAtNs;
+
+    // What a packet needs of the objects above. With many rules, following each reference would be a cache miss.
+    private final boolean isPerFlow;
+    private final boolean isPerHost;
+    private final int unitIndex;
+    private boolean countsFrames;
+    private long depth;
+    private long piece;
+    private long perSecond;
+    private long catchUpWindow;
+
+    // The clock stands still for a whole batch, so these are worked out once for all of it.
+    private long readAtTick;
     private long earned;
+    private long catchUp;
+
     private long sharedWord;
     private int sharedReserved;
     private int leases;
@@ -33,23 +46,36 @@ public final class Meter {
         this.scope = scope;
         this.unit = unit;
         this.clock = clock;
-        this.allowance = allowance;
-        this.tariff = tariff;
-        this.refill = new Refill(allowance.perSecond(), Refill.SECOND_NS);
-        this.baseNs = clock.nowNs();
-        readClock();
+        isPerFlow = scope == Scope.PER_FLOW;
+        isPerHost = scope == Scope.PER_HOST;
+        unitIndex = unit.ordinal();
+        setTariff(tariff);
+        setAllowance(allowance);
     }
 
     /** Changes the limit. A bucket keeps its tokens as far as they fit, and gains only what it earned while full. */
     public void retune(Allowance newAllowance, Tariff newTariff) {
-        tariff = newTariff;
+        setTariff(newTariff);
         if (!newAllowance.equals(allowance)) {
-            baseUnits = earned() + allowance.depth() - newAllowance.depth();
-            baseNs = clock.nowNs();
-            allowance = newAllowance;
-            refill = new Refill(allowance.perSecond(), Refill.SECOND_NS);
-            readClock();
+            baseUnits = earned() + depth - newAllowance.depth();
+            setAllowance(newAllowance);
         }
+    }
+
+    private void setTariff(Tariff newTariff) {
+        tariff = newTariff;
+        countsFrames = unit == Unit.BYTES && tariff.isPlain();
+    }
+
+    private void setAllowance(Allowance newAllowance) {
+        allowance = newAllowance;
+        depth = allowance.depth();
+        piece = allowance.piece();
+        perSecond = allowance.perSecond();
+        refill = new Refill(perSecond, Refill.SECOND_NS);
+        catchUpWindow = refill.unitsIn(EngineClock.CATCH_UP_WINDOW_NS);
+        baseNs = clock.nowNs();
+        readClock();
     }
 
     public int id() {
@@ -64,13 +90,34 @@ public final class Meter {
         return unit;
     }
 
-    public Allowance allowance() {
-        return allowance;
+    public boolean isPerFlow() {
+        return isPerFlow;
+    }
+
+    public boolean isPerHost() {
+        return isPerHost;
+    }
+
+    /** The unit's ordinal, by which a record finds its word for this limit. */
+    public int unitIndex() {
+        return unitIndex;
+    }
+
+    public long perSecond() {
+        return perSecond;
+    }
+
+    public long piece() {
+        return piece;
+    }
+
+    public long depth() {
+        return depth;
     }
 
     /** A piece in bytes, taking packets to be full frames. */
     public long pieceBytes() {
-        return unit == Unit.BYTES ? allowance.piece() : allowance.piece() / Allowance.PARTS * Packet.FRAME_BYTES;
+        return unit == Unit.BYTES ? piece : piece / Allowance.PARTS * Packet.FRAME_BYTES;
     }
 
     /** The only bucket of a total or a guarantee. */
@@ -107,41 +154,45 @@ public final class Meter {
 
     /** The cost of a packet's first so many segments. */
     public long cost(Packet packet, int segments) {
+        if (countsFrames) {
+            return packet.frameBytes(segments);
+        }
         return unit == Unit.BYTES ? tariff.bytes(packet, segments) : segments * Allowance.PARTS;
     }
 
     /** The word of a full bucket. */
     public long earned() {
-        if (readAtNs != clock.nowNs()) {
+        if (readAtTick != clock.ticks()) {
             readClock();
         }
         return earned;
     }
 
-    /** The clock stands still for a whole batch, so this is worked out once for all of it. */
     private void readClock() {
-        readAtNs = clock.nowNs();
-        earned = baseUnits + refill.unitsIn(readAtNs - baseNs);
+        readAtTick = clock.ticks();
+        earned = baseUnits + refill.unitsIn(clock.nowNs() - baseNs);
+        catchUp = refill.unitsIn(clock.catchUpNs());
     }
 
     /** How much a bucket lacks for this cost; zero or less if it may pass. */
     public long shortfall(long word, long cost) {
-        return Bucket.shortfall(word, earned(), cost, allowance.depth());
+        return Bucket.shortfall(word, earned(), cost, depth);
     }
 
     /** How long until this cost may pass. */
     public long waitNs(long word, long cost) {
-        return refill.nsFor(shortfall(word, cost));
+        long lacking = shortfall(word, cost);
+        return lacking <= 0 ? 0 : refill.nsFor(lacking);
     }
 
     /** How long until a piece may pass. */
     public long pieceWaitNs(long word) {
-        return waitNs(word, allowance.piece());
+        return waitNs(word, piece);
     }
 
     /** What a bucket holds. It is negative after a cost above the depth. */
     public long tokens(long word) {
-        return allowance.depth() - Bucket.debt(word, earned());
+        return depth - Bucket.debt(word, earned());
     }
 
     /** How long until a bucket is full. */
@@ -156,15 +207,11 @@ public final class Meter {
 
     public long charged(long word, long cost) {
         long full = earned();
-        long catchUpNs = clock.catchUpNs();
-        boolean catchesUp = catchUpNs > 0 && full - word <= refill.unitsIn(EngineClock.CATCH_UP_WINDOW_NS);
-        return Bucket.charged(word, catchesUp ? full - refill.unitsIn(catchUpNs) : full, cost);
+        return Bucket.charged(word, full - word <= catchUpWindow ? full - catchUp : full, cost);
     }
 
     /** The word of a bucket here that holds as many tokens as one of another meter, as far as they fit. */
     public long carriedOver(Meter from, long word) {
-        return from.id == id
-                ? word
-                : earned() + allowance.depth() - Math.clamp(from.tokens(word), 0, allowance.depth());
+        return from.id == id ? word : earned() + depth - Math.clamp(from.tokens(word), 0, depth);
     }
 }

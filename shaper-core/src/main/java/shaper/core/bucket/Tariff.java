@@ -23,6 +23,11 @@ public record Tariff(Charge charge, int overheadBytes, boolean matchesByPort) {
                 rule.charge(), rule.overheadBytes(), !rule.match().ports().isEmpty());
     }
 
+    /** Whether every packet costs just its {@link Packet#frameBytes}. */
+    public boolean isPlain() {
+        return charge == Charge.FRAME && overheadBytes == 0 && !matchesByPort;
+    }
+
     /** The cost of a packet's first so many segments. */
     public long bytes(Packet packet, int segments) {
         long bytes = charge == Charge.FRAME ? packet.frameBytes(segments) : otherBytes(packet, segments);

@@ -58,7 +58,7 @@ final class Batch {
             if (packets[i].isFragment()) {
                 datagrams.track(packets[i], keys[i], nowNs);
             }
-            hashes[i] = flows.hash(keys[i].words());
+            hashes[i] = flows.hash(keys[i]);
         }
         if (flows.size() >= PREFETCH_FROM_FLOWS) {
             prefetch();

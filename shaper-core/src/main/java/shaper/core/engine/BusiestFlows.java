@@ -32,7 +32,7 @@ final class BusiestFlows {
                     || (busiest.size() == top && !beats(rate, flows.sentBytes(flow), busiest.element()))) {
                 continue;
             }
-            flows.readKey(flow, key.words());
+            flows.readKey(flow, key);
             if (filter.accepts(key)) {
                 List<String> rules =
                         Arrays.stream(policy.rules).map(RuleState::name).toList();

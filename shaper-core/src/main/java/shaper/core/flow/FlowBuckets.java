@@ -19,30 +19,36 @@ public final class FlowBuckets {
     }
 
     public long word(Meter meter, int flow) {
-        if (meter.scope() == Scope.TOTAL) {
+        long word;
+        if (meter.isPerFlow()) {
+            word = flows.word(flow, meter.unitIndex());
+        } else if (meter.isPerHost()) {
+            word = hostBuckets.word(hostBucket(meter, flow));
+        } else {
             return meter.sharedWord();
         }
-        long word = meter.scope() == Scope.PER_FLOW
-                ? flows.word(flow, meter.unit())
-                : hostBuckets.word(flows.hostBucket(flow, meter.unit()));
         return meter.isLeased() ? meter.withReserve(word, reserved(meter, flow)) : word;
     }
 
     private void setWord(Meter meter, int flow, long word) {
-        if (meter.scope() == Scope.PER_FLOW) {
-            flows.setWord(flow, meter.unit(), word);
-        } else if (meter.scope() == Scope.PER_HOST) {
-            hostBuckets.setWord(flows.hostBucket(flow, meter.unit()), word);
+        if (meter.isPerFlow()) {
+            flows.setWord(flow, meter.unitIndex(), word);
+        } else if (meter.isPerHost()) {
+            hostBuckets.setWord(hostBucket(meter, flow), word);
         } else {
             meter.setSharedWord(word);
         }
+    }
+
+    private int hostBucket(Meter meter, int flow) {
+        return flows.hostBucket(flow, meter.unitIndex());
     }
 
     /** Whether two flows that both have this limit have the same bucket of it. */
     public boolean isShared(Meter meter, int flow, int other) {
         return switch (meter.scope()) {
             case PER_FLOW -> flow == other;
-            case PER_HOST -> flows.hostBucket(flow, meter.unit()) == flows.hostBucket(other, meter.unit());
+            case PER_HOST -> hostBucket(meter, flow) == hostBucket(meter, other);
             case TOTAL, MIN -> true;
         };
     }
@@ -51,7 +57,7 @@ public final class FlowBuckets {
     public int reserved(Meter meter, int flow) {
         return switch (meter.scope()) {
             case PER_FLOW -> flows.reservedBytes(flow);
-            case PER_HOST -> hostBuckets.reservedBytes(flows.hostBucket(flow, meter.unit()));
+            case PER_HOST -> hostBuckets.reservedBytes(hostBucket(meter, flow));
             case TOTAL, MIN -> meter.sharedReserved();
         };
     }
@@ -72,7 +78,7 @@ public final class FlowBuckets {
         int sum = Math.toIntExact(reserved(meter, flow) + bytes);
         switch (meter.scope()) {
             case PER_FLOW -> flows.setReservedBytes(flow, sum);
-            case PER_HOST -> hostBuckets.setReservedBytes(flows.hostBucket(flow, meter.unit()), sum);
+            case PER_HOST -> hostBuckets.setReservedBytes(hostBucket(meter, flow), sum);
             case TOTAL, MIN -> meter.setSharedReserved(sum);
         }
     }
@@ -97,6 +103,9 @@ public final class FlowBuckets {
      * leaves, so what a queue drops costs them nothing. A datagram whose first fragment passed may finish on credit.
      */
     public int unpoliced(Policy policy, int flow, Packet packet, int segments) {
+        if (policy.policing.length == 0) {
+            return segments;
+        }
         return affordable(
                 policy.policing, flow, packet, segments, packet.followsFirstFragment() ? FRAGMENT_OVERDRAFT : 0);
     }
@@ -123,8 +132,7 @@ public final class FlowBuckets {
     boolean holdsDebt(Policy policy, int flow) {
         for (Meter meter : policy.meters) {
             boolean goesWithFlow = meter.scope() == Scope.PER_FLOW
-                    || (meter.scope() == Scope.PER_HOST
-                            && hostBuckets.hasOneUser(flows.hostBucket(flow, meter.unit())));
+                    || (meter.scope() == Scope.PER_HOST && hostBuckets.hasOneUser(hostBucket(meter, flow)));
             if (goesWithFlow && meter.restNs(word(meter, flow)) > 0) {
                 return true;
             }

@@ -2,7 +2,6 @@ package shaper.core.flow;
 
 import static shaper.core.table.Table.NONE;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import shaper.core.bucket.EngineClock;
 import shaper.core.bucket.Meter;
@@ -51,7 +50,7 @@ public final class FlowTracker {
 
     /** The flow with this key, made if it is new. None only if even the overflow flows are used up. */
     public int flowOf(FlowKey key, int hash) {
-        int flow = flows.find(key.words(), hash);
+        int flow = flows.find(key, hash);
         return flow == NONE ? open(key, hash) : flow;
     }
 
@@ -59,19 +58,19 @@ public final class FlowTracker {
         boolean hasRoom = flows.size() < maxFlows || reaper.makeRoom();
         Policy policy = policies.acquire(key);
         if (hasRoom) {
-            return start(flows.insert(key.words(), hash), policy);
+            return start(flows.insert(key, hash), policy);
         }
         overflowedPackets++;
         int flow = policy.overflowFlow();
         if (flow == NONE && flows.size() < maxFlows + OVERFLOW_FLOWS) {
-            flow = flows.insertUnlisted(key.words());
+            flow = flows.insertUnlisted(key);
             policy.setOverflowFlow(flow);
             return start(flow, policy);
         }
         policies.release(policy);
         if (flow != NONE) {
             // It is classified by the last key that came to it, which is known to lead to this policy.
-            flows.writeKey(flow, key.words());
+            flows.writeKey(flow, key);
             flows.setGeneration(flow, policies.generation());
         }
         return flow;
@@ -100,7 +99,7 @@ public final class FlowTracker {
     /** Classifies a flow under the current rules. If that gives it another policy, {@link #move} must follow. */
     public @Nullable Policy reclassify(int flow) {
         flows.setGeneration(flow, policies.generation());
-        flows.readKey(flow, stored.words());
+        flows.readKey(flow, stored);
         Policy policy = policies.acquire(stored);
         if (policy.id() != flows.policyId(flow)) {
             return policy;
@@ -118,10 +117,12 @@ public final class FlowTracker {
 
     /** The flow's record among the hosts, made when it is first needed. */
     public int hostOf(int flow, Policy policy) {
-        if (flows.host(flow) == NONE) {
-            flows.setHost(flow, hosts.acquire(policy, addressesOf(flow, policy)));
+        int host = flows.host(flow);
+        if (host == NONE) {
+            host = hosts.acquire(policy, addressesOf(flow, policy));
+            flows.setHost(flow, host);
         }
-        return flows.host(flow);
+        return host;
     }
 
     /** Forgets some idle flows if it is time to, and returns when it next will be. */
@@ -136,7 +137,7 @@ public final class FlowTracker {
 
     void close(int flow) {
         for (Unit unit : UNITS) {
-            hostBuckets.release(flows.hostBucket(flow, unit));
+            hostBuckets.release(flows.hostBucket(flow, unit.ordinal()));
         }
         leave(flow, policyOf(flow));
         flows.remove(flow);
@@ -149,15 +150,17 @@ public final class FlowTracker {
                 Meter before = from == null ? null : from.meter(Scope.PER_FLOW, unit);
                 flows.setWord(
                         flow,
-                        unit,
-                        before == null ? perFlow.earned() : perFlow.carriedOver(before, flows.word(flow, unit)));
+                        unit.ordinal(),
+                        before == null
+                                ? perFlow.earned()
+                                : perFlow.carriedOver(before, flows.word(flow, unit.ordinal())));
             }
             // The new bucket is taken before the old is let go, since they are often the same.
             Meter perHost = to.meter(Scope.PER_HOST, unit);
-            int old = flows.hostBucket(flow, unit);
+            int old = flows.hostBucket(flow, unit.ordinal());
             flows.setHostBucket(
                     flow,
-                    unit,
+                    unit.ordinal(),
                     perHost == null
                             ? NONE
                             : hostBuckets.acquire(perHost, addressesOf(flow, to), to.hostIsSource(perHost)));
@@ -180,9 +183,9 @@ public final class FlowTracker {
     /** An overflow flow is nobody's, so that no real host pays for it. */
     private FlowKey addressesOf(int flow, Policy policy) {
         if (policy.overflowFlow() == flow) {
-            Arrays.fill(stored.words(), 0);
+            stored.set(0, 0, 0, 0, 0);
         } else {
-            flows.readKey(flow, stored.words());
+            flows.readKey(flow, stored);
         }
         return stored;
     }

@@ -1,8 +1,6 @@
 package shaper.core.flow;
 
 import shaper.core.bucket.Refill;
-import shaper.core.packet.FlowKey;
-import shaper.core.rule.Unit;
 import shaper.core.table.KeyedTable;
 import shaper.core.table.Memory;
 
@@ -11,7 +9,7 @@ import shaper.core.table.Memory;
  *
  * <pre>
  *    0 | key (40) | policy | generation | window | backlog | byte bucket (8) |
- *   64 | bytes in this window (8), the last (8), all earlier (8) | packets (8) | packet bucket (8) |
+ *   64 | packet bucket (8) | bytes in this window (8), the last (8), all earlier (8) | packets (8) |
  *      | host buckets (12) | host | dropped | delay |
  *  128 | links (24) | head | tail | held until (8) | CoDel (20) | bytes on lease |
  * </pre>
@@ -29,12 +27,11 @@ public final class Flows extends KeyedTable {
     private static final int GENERATION = 44;
     private static final int WINDOW = 48;
     private static final int BACKLOG_BYTES = 52;
-    private static final int BYTE_BUCKET = 56;
-    private static final int WINDOW_BYTES = 64;
-    private static final int LAST_WINDOW_BYTES = 72;
-    private static final int EARLIER_BYTES = 80;
-    private static final int PACKETS = 88;
-    private static final int PACKET_BUCKET = 96;
+    private static final int BUCKETS = 56;
+    private static final int WINDOW_BYTES = 72;
+    private static final int LAST_WINDOW_BYTES = 80;
+    private static final int EARLIER_BYTES = 88;
+    private static final int PACKETS = 96;
     private static final int HOST_BUCKETS = 104;
     private static final int HOST = 116;
     private static final int DROPPED = 120;
@@ -46,7 +43,7 @@ public final class Flows extends KeyedTable {
     private static final int RECORD_BYTES = 192;
 
     Flows(Memory memory, int capacity, long seed) {
-        super(memory, RECORD_BYTES, capacity, FlowKey.WORDS, seed);
+        super(memory, RECORD_BYTES, capacity, seed);
     }
 
     /** Reads the lines that a packet needs, so that a batch's cache misses overlap. */
@@ -71,12 +68,12 @@ public final class Flows extends KeyedTable {
         putInt(flow, GENERATION, generation);
     }
 
-    long word(int flow, Unit unit) {
-        return getLong(flow, unit == Unit.BYTES ? BYTE_BUCKET : PACKET_BUCKET);
+    long word(int flow, int unitIndex) {
+        return getLong(flow, BUCKETS + unitIndex * Long.BYTES);
     }
 
-    void setWord(int flow, Unit unit, long word) {
-        putLong(flow, unit == Unit.BYTES ? BYTE_BUCKET : PACKET_BUCKET, word);
+    void setWord(int flow, int unitIndex, long word) {
+        putLong(flow, BUCKETS + unitIndex * Long.BYTES, word);
     }
 
     int reservedBytes(int flow) {
@@ -87,12 +84,12 @@ public final class Flows extends KeyedTable {
         putInt(flow, RESERVED_BYTES, bytes);
     }
 
-    int hostBucket(int flow, Unit unit) {
-        return getInt(flow, HOST_BUCKETS + unit.ordinal() * Integer.BYTES);
+    int hostBucket(int flow, int unitIndex) {
+        return getInt(flow, HOST_BUCKETS + unitIndex * Integer.BYTES);
     }
 
-    void setHostBucket(int flow, Unit unit, int bucket) {
-        putInt(flow, HOST_BUCKETS + unit.ordinal() * Integer.BYTES, bucket);
+    void setHostBucket(int flow, int unitIndex, int bucket) {
+        putInt(flow, HOST_BUCKETS + unitIndex * Integer.BYTES, bucket);
     }
 
     /** The flow's record in {@link Hosts}. It has none until it first waits. */

@@ -2,6 +2,7 @@ package shaper.core.flow;
 
 import shaper.core.bucket.Meter;
 import shaper.core.packet.FlowKey;
+import shaper.core.table.Key;
 import shaper.core.table.KeyedTable;
 import shaper.core.table.Memory;
 
@@ -9,26 +10,24 @@ import shaper.core.table.Memory;
  * A bucket for each per-host limit and address, shared by all of that address's flows.
  *
  * <pre>
- *  0         16      24       32      36                40
- *  | address | meter | bucket | users | bytes on lease |
+ *  0                                40       48      52                56
+ *  | key: address, its family, meter | bucket | users | bytes on lease |
  * </pre>
  */
 final class HostBuckets extends KeyedTable {
-    private static final int WORD = 24;
-    private static final int USERS = 32;
-    private static final int RESERVED_BYTES = 36;
-    private static final int RECORD_BYTES = 40;
+    private static final int WORD = 40;
+    private static final int USERS = 48;
+    private static final int RESERVED_BYTES = 52;
+    private static final int RECORD_BYTES = 56;
 
-    private final long[] key = new long[3];
+    private final Key key = new Key();
 
     HostBuckets(Memory memory, int capacity, long seed) {
-        super(memory, RECORD_BYTES, capacity, 3, seed);
+        super(memory, RECORD_BYTES, capacity, seed);
     }
 
     int acquire(Meter meter, FlowKey flow, boolean source) {
-        key[0] = flow.addressHigh(source);
-        key[1] = flow.addressLow(source);
-        key[2] = (long) meter.id() << 1 | (flow.isIpv6() ? 1 : 0);
+        key.set(flow.addressHigh(source), flow.addressLow(source), flow.isIpv6() ? 1 : 0, meter.id(), 0);
         int bucket = findOrInsert(key);
         if (addInt(bucket, USERS, 1) == 1) {
             setWord(bucket, meter.earned());

@@ -4,6 +4,7 @@ import shaper.core.bucket.Meter;
 import shaper.core.packet.FlowKey;
 import shaper.core.policy.Policy;
 import shaper.core.rule.Unit;
+import shaper.core.table.Key;
 import shaper.core.table.KeyedTable;
 import shaper.core.table.Memory;
 
@@ -12,34 +13,33 @@ import shaper.core.table.Memory;
  * per-host limits.
  *
  * <pre>
- *  0         16     24       32      56              72        88      92        96                 104
- *  | address | path | meters | links | queue of flows | tickets | users | backlog | backlogged flows |
+ *  0                                        40      64               80        96      100       104    112
+ *  | key: address, its family, path, meters | links | queue of flows | tickets | users | backlog | its flows |
  * </pre>
  */
 public final class Hosts extends KeyedTable {
-    public static final int LINKS = 32;
-    public static final int FLOW_QUEUE = 56;
+    public static final int LINKS = 40;
+    public static final int FLOW_QUEUE = 64;
 
-    private static final int TICKETS = 72;
-    private static final int USERS = 88;
-    private static final int BACKLOG_BYTES = 92;
-    private static final int BACKLOGGED_FLOWS = 96;
-    private static final int RECORD_BYTES = 104;
+    private static final int TICKETS = 80;
+    private static final int USERS = 96;
+    private static final int BACKLOG_BYTES = 100;
+    private static final int BACKLOGGED_FLOWS = 104;
+    private static final int RECORD_BYTES = 112;
 
-    private final long[] key = new long[4];
+    private final Key key = new Key();
 
     Hosts(Memory memory, int capacity, long seed) {
-        super(memory, RECORD_BYTES, capacity, 4, seed);
+        super(memory, RECORD_BYTES, capacity, seed);
     }
 
     int acquire(Policy policy, FlowKey flow) {
-        key[0] = flow.addressHigh(policy.hostIsSource);
-        key[1] = flow.addressLow(policy.hostIsSource);
-        key[2] = (long) policy.path.id() << 1 | (flow.isIpv6() ? 1 : 0);
-        key[3] = 0;
+        long meters = 0;
         for (Meter meter : policy.hostQueueing) {
-            key[3] = key[3] << Integer.SIZE | Integer.toUnsignedLong(meter.id());
+            meters = meters << Integer.SIZE | Integer.toUnsignedLong(meter.id());
         }
+        boolean source = policy.hostIsSource;
+        key.set(flow.addressHigh(source), flow.addressLow(source), flow.isIpv6() ? 1 : 0, policy.path.id(), meters);
         int host = findOrInsert(key);
         addInt(host, USERS, 1);
         return host;

@@ -2,7 +2,6 @@ package shaper.core.offload;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import shaper.core.bucket.Allowance;
 import shaper.core.bucket.EngineClock;
 import shaper.core.bucket.Meter;
 import shaper.core.flow.FlowBuckets;
@@ -164,7 +163,7 @@ public final class Leases {
         }
         long bytesPerSecond = tracker.flows.bytesPerSecond(flow, clock.nowNs());
         for (Meter meter : policy.traffic) {
-            if (bytesPerSecond > MAX_LOAD * meter.allowance().perSecond()) {
+            if (bytesPerSecond > MAX_LOAD * meter.perSecond()) {
                 return false;
             }
         }
@@ -203,7 +202,7 @@ public final class Leases {
     private long spareBytes(int flow, Policy policy) {
         long bytes = MAX_BYTES;
         for (Meter meter : policy.traffic) {
-            long keptBytes = meter.allowance().depth() / 8 * SPARE_EIGHTHS;
+            long keptBytes = meter.depth() / 8 * SPARE_EIGHTHS;
             bytes = Math.min(bytes, meter.tokens(buckets.word(meter, flow)) - keptBytes);
             bytes = Math.min(bytes, leasableBytes(meter) - buckets.reserved(meter, flow));
         }
@@ -212,8 +211,7 @@ public final class Leases {
 
     /** A bucket must still be able to fill with a piece for a flow that waits elsewhere. */
     private static long leasableBytes(Meter meter) {
-        Allowance allowance = meter.allowance();
-        return Math.min(allowance.depth() / 8 * LEASED_EIGHTHS, allowance.depth() - allowance.piece());
+        return Math.min(meter.depth() / 8 * LEASED_EIGHTHS, meter.depth() - meter.piece());
     }
 
     private @Nullable Lease leaseOf(int flow) {

@@ -1,5 +1,6 @@
 package shaper.core.packet;
 
+import shaper.core.table.Key;
 import shaper.core.table.KeyHash;
 import shaper.core.table.Memory;
 import shaper.core.table.Table;
@@ -31,7 +32,7 @@ public final class Datagrams {
 
     private final Table places;
     private final KeyHash keyHash;
-    private final long[] name = new long[FlowKey.WORDS];
+    private final Key name = new Key();
 
     public Datagrams(Memory memory, long seed) {
         places = new Table(memory, 32, PLACES);
@@ -40,8 +41,8 @@ public final class Datagrams {
 
     /** Takes note of a newly parsed fragment, and gives a later one's key the first one's ports. */
     public void track(Packet fragment, FlowKey key, long nowNs) {
-        System.arraycopy(key.words(), 0, name, 0, FlowKey.WORDS - 1);
-        name[FlowKey.WORDS - 1] = (long) fragment.datagram << 1 | (key.isIpv6() ? 1 : 0);
+        long id = (long) fragment.datagram << 1 | (key.isIpv6() ? 1 : 0);
+        name.set(key.addressHigh(true), key.addressLow(true), key.addressHigh(false), key.addressLow(false), id);
         long identity = keyHash.of(name);
         fragment.datagram = (int) identity;
         int place = placeOf(fragment);

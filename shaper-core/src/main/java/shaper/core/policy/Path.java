@@ -26,17 +26,21 @@ public final class Path {
 
     private final int id;
     private final Seat[] seats;
+    private final Priority priority;
+    private final @Nullable Meter guarantee;
     private final boolean sharesPackets;
     private @Nullable Seat waitingAt;
 
     Path(int id, Key key) {
         this.id = id;
         this.key = key;
+        priority = key.priority();
+        guarantee = key.guarantee();
         seats = new Seat[key.stages().size()];
         boolean limitsPackets = false;
         for (int i = 0; i < seats.length; i++) {
             Stage stage = key.stages().get(i);
-            seats[i] = new Seat(this, stage.total(), key.priority(), stage.guaranteed() ? key.guarantee() : null);
+            seats[i] = new Seat(this, stage.total(), priority, stage.guaranteed() ? guarantee : null);
             Meter meter = stage.total().meter();
             limitsPackets |= meter != null && meter.unit() == Unit.PACKETS;
         }
@@ -48,7 +52,7 @@ public final class Path {
     }
 
     public Priority priority() {
-        return key.priority();
+        return priority;
     }
 
     /** At least one, the narrowest total first. */
@@ -116,7 +120,6 @@ public final class Path {
 
     /** Counts sent traffic against the guarantee. What goes beyond the guarantee is not held against it later. */
     public void chargeGuarantee(Packet packet, int segments) {
-        Meter guarantee = key.guarantee();
         if (guarantee != null) {
             long cost = guarantee.cost(packet, segments);
             if (guarantee.restNs(guarantee.sharedWord()) <= 2 * Reserve.WINDOW_NS + guarantee.nsFor(cost)) {
@@ -127,7 +130,7 @@ public final class Path {
 
     void addBacklog(long bytes, int hosts) {
         for (Seat seat : seats) {
-            seat.total().addBacklog(key.priority(), bytes, hosts);
+            seat.total().addBacklog(priority, bytes, hosts);
         }
     }
 

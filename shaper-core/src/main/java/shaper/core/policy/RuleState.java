@@ -21,6 +21,7 @@ public final class RuleState {
     private final @Nullable Total[] totals = new Total[UNITS];
     private Rule rule;
     private Tariff tariff;
+    private boolean hasPlainTariff;
 
     private long bytes;
     private long packets;
@@ -55,6 +56,7 @@ public final class RuleState {
     }
 
     private void tuneMeters() {
+        hasPlainTariff = tariff.isPlain();
         for (Scope scope : Scope.values()) {
             for (Unit unit : Unit.values()) {
                 long rate = rule.rates(scope).get(owner.direction(), unit);
@@ -102,7 +104,7 @@ public final class RuleState {
     }
 
     public void countSent(Packet packet, int segments, long delayNs, boolean marked) {
-        bytes += tariff.bytes(packet, segments);
+        bytes += hasPlainTariff ? packet.frameBytes(segments) : tariff.bytes(packet, segments);
         packets += segments;
         ecnMarked += marked ? segments : 0;
         queueDelayNs += (delayNs - queueDelayNs) >> 5;

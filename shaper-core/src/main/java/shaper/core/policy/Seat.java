@@ -59,7 +59,7 @@ public final class Seat {
         Meter meter = total.meter();
         if (meter != null) {
             // What is left of a grant that was bought before the rate was lowered would be a burst.
-            grant = Math.min(-lacking(packet, segments), meter.allowance().piece());
+            grant = Math.min(-lacking(packet, segments), meter.piece());
         }
     }
 

@@ -87,11 +87,15 @@ public final class FairQueue {
     public long served(int owner, long bytes) {
         int member = first(owner);
         int sharers = size(owner);
-        leave(owner, member);
+        int rest = sharers == 1 ? NONE : meldChildren(member);
+        long servedTag = tagOf(member);
         long before = owners.getLong(owner, position);
-        long lowestTag = sharers == 1 ? Long.MAX_VALUE : tagOf(first(owner));
-        long after = FairShare.positionAfter(before, tagOf(member), bytes, lowestTag, sharers);
-        members.addLong(member, tag, bytes);
+        long after =
+                FairShare.positionAfter(before, servedTag, bytes, rest == NONE ? Long.MAX_VALUE : tagOf(rest), sharers);
+        members.putInt(member, place, Links.NOWHERE);
+        members.putLong(member, tag, servedTag + bytes);
+        owners.putInt(owner, root, rest);
+        owners.putInt(owner, size, sharers - 1);
         owners.putLong(owner, position, after);
         return after - before;
     }

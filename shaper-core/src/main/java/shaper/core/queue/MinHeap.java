@@ -1,7 +1,8 @@
 package shaper.core.queue;
 
-import java.util.ArrayList;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A binary heap of objects that know their place in it, so that a key can change without a search or garbage. */
@@ -17,19 +18,23 @@ public final class MinHeap<T extends MinHeap.Item> {
         }
     }
 
-    private final List<T> items = new ArrayList<>(1);
+    private static final @Nullable Item[] EMPTY = {};
+
+    private @Nullable Item[] items = EMPTY;
+    private int size;
 
     public int size() {
-        return items.size();
+        return size;
     }
 
+    @SuppressWarnings("unchecked") // Only put adds items, and it takes no other type.
     public @Nullable T first() {
-        return items.isEmpty() ? null : items.getFirst();
+        return size == 0 ? null : (T) items[0];
     }
 
     /** The lowest key, or the highest long if there is none. */
     public long firstKey() {
-        return items.isEmpty() ? Long.MAX_VALUE : items.getFirst().key();
+        return size == 0 ? Long.MAX_VALUE : at(0).key;
     }
 
     /** Adds an item, or moves it if it is here. */
@@ -37,10 +42,14 @@ public final class MinHeap<T extends MinHeap.Item> {
         Item entry = item;
         entry.key = key;
         if (entry.index < 0) {
-            entry.index = items.size();
-            items.add(item);
+            if (size == items.length) {
+                items = Arrays.copyOf(items, 2 * size + 1);
+            }
+            place(entry, size++);
         }
-        settle(item, entry.index);
+        if (size > 1) {
+            settle(entry, entry.index);
+        }
     }
 
     /** Takes an item out if it is here. */
@@ -49,36 +58,39 @@ public final class MinHeap<T extends MinHeap.Item> {
         if (entry.index < 0) {
             return;
         }
-        T last = items.removeLast();
-        if (entry.index < items.size()) {
-            settle(last, entry.index);
+        size--;
+        if (entry.index < size) {
+            settle(at(size), entry.index);
         }
+        items[size] = null;
         entry.index = -1;
     }
 
-    private void settle(T item, int from) {
+    private void settle(Item item, int from) {
         int index = from;
-        while (index > 0 && item.key() < items.get((index - 1) / 2).key()) {
-            place(items.get((index - 1) / 2), index);
+        while (index > 0 && item.key < at((index - 1) / 2).key) {
+            place(at((index - 1) / 2), index);
             index = (index - 1) / 2;
         }
-        for (int child = 2 * index + 1; child < items.size(); child = 2 * index + 1) {
-            if (child + 1 < items.size()
-                    && items.get(child + 1).key() < items.get(child).key()) {
+        for (int child = 2 * index + 1; child < size; child = 2 * index + 1) {
+            if (child + 1 < size && at(child + 1).key < at(child).key) {
                 child++;
             }
-            if (items.get(child).key() > item.key()) {
+            if (at(child).key > item.key) {
                 break;
             }
-            place(items.get(child), index);
+            place(at(child), index);
             index = child;
         }
         place(item, index);
     }
 
-    private void place(T item, int index) {
-        Item entry = item;
-        entry.index = index;
-        items.set(index, item);
+    private Item at(int index) {
+        return requireNonNull(items[index]);
+    }
+
+    private void place(Item item, int index) {
+        item.index = index;
+        items[index] = item;
     }
 }

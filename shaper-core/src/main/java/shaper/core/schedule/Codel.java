@@ -1,6 +1,8 @@
 package shaper.core.schedule;
 
 import shaper.core.flow.Flows;
+import shaper.core.packet.Packet;
+import shaper.core.policy.Policy;
 
 /**
  * CoDel (RFC 8289) for each flow. The TAP hides the queue from the sender's socket, so only delay, marks and loss can
@@ -43,13 +45,15 @@ final class Codel {
         this.flows = flows;
     }
 
-    /** Judges a flow's head as it leaves. The segment's time is at the flow's tightest limit. */
-    Verdict judge(int flow, long nowNs, long delayNs, int segmentBytes, long segmentNs) {
-        long targetNs = Math.max(TARGET_NS, segmentNs + segmentNs / 2);
+    /** Judges a flow's head as it leaves. */
+    Verdict judge(int flow, Policy policy, Packet head, long nowNs, long delayNs) {
         long aboveSinceNs = flows.getLong(flow, ABOVE_SINCE_NS);
-        if (delayNs < targetNs || flows.backlogBytes(flow) <= MIN_QUEUED_SEGMENTS * segmentBytes) {
-            flows.putLong(flow, ABOVE_SINCE_NS, BELOW_TARGET);
-            flows.putLong(flow, NEXT_SIGNAL_NS, Math.min(flows.getLong(flow, NEXT_SIGNAL_NS), nowNs));
+        long targetNs = delayNs < TARGET_NS ? TARGET_NS : targetNs(policy.segmentNs(head));
+        if (delayNs < targetNs || flows.backlogBytes(flow) <= MIN_QUEUED_SEGMENTS * head.segmentLength()) {
+            if (aboveSinceNs != BELOW_TARGET) {
+                flows.putLong(flow, ABOVE_SINCE_NS, BELOW_TARGET);
+                flows.putLong(flow, NEXT_SIGNAL_NS, Math.min(flows.getLong(flow, NEXT_SIGNAL_NS), nowNs));
+            }
             return Verdict.PASS;
         }
         if (aboveSinceNs == BELOW_TARGET) {
@@ -61,6 +65,10 @@ final class Codel {
             return Verdict.SHED;
         }
         return isTimeToSignal(flow, nowNs, aboveSinceNs, intervalNs) ? Verdict.SIGNAL : Verdict.PASS;
+    }
+
+    private static long targetNs(long segmentNs) {
+        return Math.max(TARGET_NS, segmentNs + segmentNs / 2);
     }
 
     private boolean isTimeToSignal(int flow, long nowNs, long aboveSinceNs, long intervalNs) {

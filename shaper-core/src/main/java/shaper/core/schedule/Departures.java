@@ -95,7 +95,7 @@ final class Departures {
     private long depart(int flow, Policy policy, int granted, long delayNs) {
         Codel.Verdict verdict = head.followsFirstFragment()
                 ? Codel.Verdict.PASS
-                : codel.judge(flow, clock.nowNs(), delayNs, head.segmentLength(), policy.segmentNs(head));
+                : codel.judge(flow, policy, head, clock.nowNs(), delayNs);
         if (verdict == Codel.Verdict.SHED) {
             return drop(flow, policy, granted, DropCause.QUEUE_DELAY);
         }
@@ -142,14 +142,14 @@ final class Departures {
     private int pieceSegments(int flow, Policy policy) {
         long segments = head.segments();
         for (Meter meter : policy.queueing) {
-            segments = Math.min(segments, segmentsWorth(meter, meter.allowance().piece()));
+            segments = Math.min(segments, segmentsWorth(meter, meter.piece()));
         }
         int flowsOfHost = tracker.hosts.backloggedFlows(tracker.flows.host(flow));
         for (Seat seat : policy.path.seats()) {
             Meter meter = seat.total().meter();
             if (meter != null) {
                 long sharers = Math.min((long) flowsOfHost * seat.total().backloggedHosts(Priority.LOW), MAX_SHARERS);
-                long turn = meter.allowance().perSecond() / (ROUNDS_IN_A_SECOND * sharers);
+                long turn = meter.perSecond() / (ROUNDS_IN_A_SECOND * sharers);
                 segments = Math.min(segments, segmentsWorth(meter, turn));
             }
         }

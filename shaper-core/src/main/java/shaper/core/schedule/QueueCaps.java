@@ -70,7 +70,7 @@ final class QueueCaps {
     }
 
     private static long capBytes(Meter meter, Packet packet) {
-        long units = meter.allowance().perSecond() / CAPS_IN_A_SECOND;
+        long units = meter.perSecond() / CAPS_IN_A_SECOND;
         return Math.max(
                 meter.unit() == Unit.BYTES ? units : units / Allowance.PARTS * packet.frameBytes(1), MIN_CAP_BYTES);
     }

@@ -103,12 +103,15 @@ final class Turns {
     /** The next path that a total should look at now, or null. */
     @Nullable
     Seat nextDue() {
-        Total total = totals.first();
-        if (total == null || total.key() > clock.nowNs()) {
-            return null;
+        long nowNs = clock.nowNs();
+        for (Total total = totals.first(); total != null && total.key() <= nowNs; total = totals.first()) {
+            if (!total.isIdle()) {
+                totals.put(total, nowNs);
+                return total.next(nowNs);
+            }
+            totals.remove(total);
         }
-        totals.put(total, clock.nowNs());
-        return total.next(clock.nowNs());
+        return null;
     }
 
     long nextDueNs() {
@@ -203,11 +206,8 @@ final class Turns {
         Seat seat = path.waitingAt();
         if (seat != null) {
             path.stopWaiting();
-            if (seat.total().isIdle()) {
-                totals.remove(seat.total());
-            } else {
-                totals.put(seat.total(), clock.nowNs());
-            }
+            // Even if it is idle now, as the path is most often back at once.
+            totals.put(seat.total(), clock.nowNs());
         }
     }
 

@@ -2,7 +2,7 @@ package shaper.core.table;
 
 import java.util.SplittableRandom;
 
-/** A seeded hash of a few words. Senders choose the keys, and without the seed they can't choose ones that collide. */
+/** A seeded hash of a key. Senders choose the keys, and without the seed they can't choose ones that collide. */
 public final class KeyHash {
     private final long first;
     private final long second;
@@ -15,18 +15,9 @@ public final class KeyHash {
         third = random.nextLong() | 1;
     }
 
-    public long of(long[] words) {
-        long hash = second;
-        int last = words.length - 1;
-        for (int i = 0; i < last; i += 2) {
-            hash = fold(words[i] ^ first, words[i + 1] ^ hash);
-        }
-        return with(hash, words[last]);
-    }
-
-    /** A hash with one more word mixed in. */
-    public long with(long hash, long word) {
-        return fold(fold(word ^ first, hash ^ second), third);
+    public long of(Key key) {
+        long hash = fold(key.third ^ first, key.fourth ^ fold(key.first ^ first, key.second ^ second));
+        return fold(fold(key.fifth ^ first, hash ^ second), third);
     }
 
     private static long fold(long a, long b) {

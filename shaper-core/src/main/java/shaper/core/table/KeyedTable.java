@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * A table whose records start with a key, and an index to find them by. The index is probed linearly, and a slot holds
+ * A table whose records start with a {@link Key}, and an index to find them by. The index is probed linearly, and a slot holds
  * the key's hash beside the id, so a probe reads no record but the one that it finds.
  *
  * <p>Hashes scatter, so a few keys would touch the whole of a large index. It starts small, and when half full moves on
@@ -18,25 +18,24 @@ public class KeyedTable extends Table {
     private final ByteBuffer slots;
     private final int mostSlots;
     private final KeyHash keyHash;
-    private final long[] storedKey;
+    private final Key storedKey = new Key();
     private int firstSlot;
     private int slotMask;
 
-    public KeyedTable(Memory memory, int recordBytes, int capacity, int keyWords, long seed) {
+    public KeyedTable(Memory memory, int recordBytes, int capacity, long seed) {
         super(memory, recordBytes, capacity);
         mostSlots = Integer.highestOneBit(capacity + capacity / 4) * 2;
         // The smaller indexes add up to less than the largest.
         slots = memory.allocate(2 * mostSlots * Long.BYTES).order(ByteOrder.nativeOrder());
         slotMask = Math.min(FIRST_SLOTS, mostSlots) - 1;
         keyHash = new KeyHash(seed);
-        storedKey = new long[keyWords];
     }
 
-    public final int hash(long[] key) {
+    public final int hash(Key key) {
         return (int) keyHash.of(key);
     }
 
-    public final int find(long[] key, int hash) {
+    public final int find(Key key, int hash) {
         for (int index = hash; ; index++) {
             long slot = slot(index);
             if (slot == EMPTY || (hashIn(slot) == hash && hasKey((int) slot, key))) {
@@ -61,7 +60,7 @@ public class KeyedTable extends Table {
     }
 
     /** Adds a record for a key that isn't here yet. */
-    public final int insert(long[] key, int hash) {
+    public final int insert(Key key, int hash) {
         int id = insertUnlisted(key);
         if (size() > slotMask / 2 && slotMask + 1 < mostSlots) {
             grow();
@@ -91,20 +90,22 @@ public class KeyedTable extends Table {
     }
 
     /** Adds a record that {@link #find} doesn't see. */
-    public final int insertUnlisted(long[] key) {
+    public final int insertUnlisted(Key key) {
         int id = allocate();
         writeKey(id, key);
         return id;
     }
 
     /** Gives an unlisted record another key. */
-    public final void writeKey(int id, long[] key) {
-        for (int i = 0; i < key.length; i++) {
-            putLong(id, i * Long.BYTES, key[i]);
-        }
+    public final void writeKey(int id, Key key) {
+        putLong(id, 0, key.first);
+        putLong(id, 8, key.second);
+        putLong(id, 16, key.third);
+        putLong(id, 24, key.fourth);
+        putLong(id, 32, key.fifth);
     }
 
-    public final int findOrInsert(long[] key) {
+    public final int findOrInsert(Key key) {
         int hash = hash(key);
         int id = find(key, hash);
         return id == NONE ? insert(key, hash) : id;
@@ -129,17 +130,16 @@ public class KeyedTable extends Table {
         free(id);
     }
 
-    public final void readKey(int id, long[] key) {
-        for (int i = 0; i < key.length; i++) {
-            key[i] = getLong(id, i * Long.BYTES);
-        }
+    public final void readKey(int id, Key key) {
+        key.set(getLong(id, 0), getLong(id, 8), getLong(id, 16), getLong(id, 24), getLong(id, 32));
     }
 
-    private boolean hasKey(int id, long[] key) {
-        long difference = 0;
-        for (int i = 0; i < key.length; i++) {
-            difference |= getLong(id, i * Long.BYTES) ^ key[i];
-        }
+    private boolean hasKey(int id, Key key) {
+        long difference = (getLong(id, 0) ^ key.first)
+                | (getLong(id, 8) ^ key.second)
+                | (getLong(id, 16) ^ key.third)
+                | (getLong(id, 24) ^ key.fourth)
+                | (getLong(id, 32) ^ key.fifth);
         return difference == 0;
     }
 

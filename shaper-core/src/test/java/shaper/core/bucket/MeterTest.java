@@ -27,7 +27,7 @@ class MeterTest {
         long word = meter.earned();
         long sent = 0;
         for (int packet = 0; packet < 20_000; packet++) {
-            long cost = random.nextLong(1, meter.allowance().piece());
+            long cost = random.nextLong(1, meter.piece());
             pass(meter.waitNs(word, cost));
             assertThat(meter.shortfall(word, cost)).isNotPositive();
             word = meter.charged(word, cost);
@@ -37,8 +37,7 @@ class MeterTest {
                 .multiply(BigInteger.valueOf(clock.nowNs()))
                 .divide(BigInteger.valueOf(SECOND_NS))
                 .longValueExact();
-        assertThat(sent + meter.tokens(word) - meter.allowance().depth() - earned)
-                .isBetween(0L, 1L);
+        assertThat(sent + meter.tokens(word) - meter.depth() - earned).isBetween(0L, 1L);
         assertThat(meter.tokens(word)).as("what it waited too long for").isBetween(0L, 2 + 2 * rate / SECOND_NS);
     }
 
@@ -75,7 +74,7 @@ class MeterTest {
     @Test
     void aNewRateCountsFromTheChangeAndTheSameRateLosesNoRemainder() {
         Meter meter = meter(1, bytes(1, null));
-        long word = meter.charged(meter.earned(), meter.allowance().depth());
+        long word = meter.charged(meter.earned(), meter.depth());
         for (int i = 0; i < 10; i++) {
             pass(500 * MS);
             meter.retune(bytes(1, null), Tariff.FRAMES);
@@ -88,7 +87,7 @@ class MeterTest {
     @Test
     void latenessIsMadeUpForUpTo10MsAndOnlyInABusyBucket() {
         Meter meter = meter(1, bytes(10_000_000, null));
-        long depth = meter.allowance().depth();
+        long depth = meter.depth();
         long idle = meter.earned();
         pass(SECOND_NS);
         long busy = meter.charged(meter.earned(), depth);

@@ -18,7 +18,7 @@ class DatagramsTest {
     void laterFragmentsJoinTheFirstOnesFlow(boolean ipv6) {
         track(first(ipv6));
         assertThat(track(later(ipv6)).followsFirstFragment()).isTrue();
-        assertThat(key.words()).isEqualTo(first(ipv6).key().words());
+        assertThat(Frame.fields(key)).isEqualTo(Frame.fields(first(ipv6).key()));
     }
 
     @ParameterizedTest

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import shaper.core.rule.Prefix;
 import shaper.core.rule.Protocols;
@@ -254,5 +255,15 @@ public final class Frame implements Cloneable {
         } catch (CloneNotSupportedException e) {
             throw new AssertionError(e);
         }
+    }
+
+    /** All that a key says, in a form that can be compared. */
+    static List<Object> fields(FlowKey key) {
+        return List.of(
+                key.addressHigh(true),
+                key.addressLow(true),
+                key.addressHigh(false),
+                key.addressLow(false),
+                key.transport());
     }
 }

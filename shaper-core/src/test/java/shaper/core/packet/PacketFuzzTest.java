@@ -65,7 +65,7 @@ class PacketFuzzTest {
 
             FlowKey pieceKey = new FlowKey();
             Packet piece = Frame.parse(bytes, pieceKey);
-            assertArrayEquals(key.words(), pieceKey.words());
+            assertEquals(Frame.fields(key), Frame.fields(pieceKey));
             assertEquals(count, piece.segments());
             unpaidBytes -= piece.frameBytes(count);
             payload.writeBytes(from(piece.payloadOffset, bytes));

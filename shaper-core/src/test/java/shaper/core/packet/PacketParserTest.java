@@ -30,7 +30,7 @@ class PacketParserTest {
 
         Packet packet = Frame.parse(frame.bytes(), key);
 
-        assertThat(key.words()).isEqualTo(frame.key().words());
+        assertThat(Frame.fields(key)).isEqualTo(Frame.fields(frame.key()));
         assertThat(packet.segments()).isEqualTo(frame.segments());
         int count = random.nextInt(frame.segments()) + 1;
         assertThat(packet.payloadBytes(count)).isEqualTo(frame.slice(0, count).payload.length);

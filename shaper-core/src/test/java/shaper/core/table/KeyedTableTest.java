@@ -16,7 +16,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class KeyedTableTest {
-    private static final int VALUE = 24;
+    private static final int VALUE = Key.BYTES;
 
     @Property(tries = 200, seed = "1")
     void behavesLikeAMap(@ForAll long seed, @ForAll @IntRange(min = 1, max = 110) int capacity) {
@@ -26,7 +26,7 @@ class KeyedTableTest {
         int mostInUse = 0;
         for (int step = 0; step < 1000; step++) {
             int name = random.nextInt(2 * capacity);
-            long[] key = key(name);
+            Key key = key(name);
             int id = table.find(key, table.hash(key));
             assertEquals(ids.getOrDefault(name, Table.NONE), id);
             if (id != Table.NONE) {
@@ -70,10 +70,12 @@ class KeyedTableTest {
     void keysThatCountUpInAnyBitsSpreadLikeRandomOnes(
             @ForAll long seed, @ForAll @IntRange(max = 4) int word, @ForAll @IntRange(max = 52) int shift) {
         KeyHash hash = new KeyHash(seed);
-        long[] key = new long[5];
+        long[] words = new long[5];
+        Key key = new Key();
         long slotsHit = IntStream.range(0, 4096)
                 .map(count -> {
-                    key[word] = (long) count << shift;
+                    words[word] = (long) count << shift;
+                    key.set(words[0], words[1], words[2], words[3], words[4]);
                     return (int) hash.of(key) & 4095;
                 })
                 .distinct()
@@ -82,26 +84,28 @@ class KeyedTableTest {
     }
 
     private static KeyedTable table(int capacity, long seed) {
-        return new KeyedTable(ByteBuffer::allocateDirect, 32, capacity, 3, seed);
+        return new KeyedTable(ByteBuffer::allocateDirect, VALUE + Long.BYTES, capacity, seed);
     }
 
-    private static long[] key(int name) {
-        return new long[] {name % 3, name / 3 % 3, name / 9};
+    private static Key key(int name) {
+        Key key = new Key();
+        key.set(name % 2, name / 2 % 2, name / 4 % 2, name / 8 % 2, name / 16);
+        return key;
     }
 
     @Example
     void findsEveryKeyAfterItsIndexHasGrownToFullSize() {
         int keys = 20_000;
-        KeyedTable table = new KeyedTable(ByteBuffer::allocateDirect, 8, keys, 1, 1);
-        for (long key = 1; key <= keys; key++) {
-            table.findOrInsert(new long[] {key});
+        KeyedTable table = new KeyedTable(ByteBuffer::allocateDirect, Key.BYTES, keys, 1);
+        for (int name = 1; name <= keys; name++) {
+            table.findOrInsert(key(name));
         }
         for (int id = 1; id <= keys; id += 2) {
             table.remove(id);
         }
 
         for (int id = 1; id <= keys; id++) {
-            long[] key = {id};
+            Key key = key(id);
             assertThat(table.find(key, table.hash(key))).isEqualTo(id % 2 == 0 ? id : Table.NONE);
         }
     }

@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ThreadLocalRandom;
 import shaper.core.rule.Direction;
 import shaper.linux.ffi.Errno;
-import shaper.linux.ffi.MappedMemory;
+import shaper.linux.ffi.SharedMemory;
 import shaper.linux.link.Link;
 
 /** One loaded copy of the BPF programs and their maps, for one interface. It diverts nothing until told to. */
@@ -20,7 +20,7 @@ public final class Programs implements AutoCloseable {
     /** Class ids, the usual source of a tc_index, are seldom this high. */
     private static final int LOWEST_COOKIE = 0x8000;
 
-    private final MappedMemory mapping = new MappedMemory();
+    private final SharedMemory mapping = new SharedMemory();
     private final MemorySegment object;
     private final MemorySegment shared;
     private final int prefixesFd;

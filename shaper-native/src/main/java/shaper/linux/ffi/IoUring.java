@@ -33,7 +33,7 @@ public final class IoUring implements AutoCloseable {
     private static final int CQE_BYTES = 16;
     private static final int CQE_RESULT = 8;
 
-    private final MappedMemory mappings = new MappedMemory();
+    private final SharedMemory mappings = new SharedMemory();
     private final int fd;
     private final int capacity;
     private final MemorySegment queues;

@@ -18,6 +18,7 @@ public enum Syscall {
     OPENAT(257, 56),
     PPOLL(271, 73),
     EVENTFD2(290, 19),
+    MEMFD_CREATE(319, 279),
     IO_URING_SETUP(425, 425),
     IO_URING_ENTER(426, 426);
 

@@ -23,14 +23,16 @@ class SystemCallsTest {
     }
 
     @Test
-    void mappedMemoryIsZeroedAndUnusableOnceClosed() {
-        MappedMemory memory = new MappedMemory();
+    void sparseMemoryIsZeroedAndGivesItsPagesBackOnceClosed() {
+        SparseMemory memory = new SparseMemory();
         ByteBuffer buffer = memory.allocate(1 << 30);
+        int last = buffer.capacity() - Long.BYTES;
         assertThat(buffer.isDirect()).isTrue();
-        assertThat(buffer.getLong(buffer.capacity() - Long.BYTES)).isZero();
+        assertThat(buffer.getLong(last)).isZero();
+        assertThat(buffer.putLong(last, 1).getLong(last)).isOne();
 
         memory.close();
-        assertThatThrownBy(() -> buffer.get(0)).isInstanceOf(IllegalStateException.class);
+        assertThat(buffer.getLong(last)).isZero();
     }
 
     @Test
