@@ -66,7 +66,8 @@ static void ffi(void) {
     class = "ffi.Syscall";
     IS(READ, SYS_read); IS(WRITE, SYS_write); IS(CLOSE, SYS_close); IS(MMAP, SYS_mmap); IS(MUNMAP, SYS_munmap);
     IS(IOCTL, SYS_ioctl); IS(MADVISE, SYS_madvise); IS(SOCKET, SYS_socket); IS(SENDTO, SYS_sendto);
-    IS(BIND, SYS_bind); IS(GETEUID, SYS_geteuid); IS(SETPRIORITY, SYS_setpriority); IS(PRCTL, SYS_prctl);
+    IS(BIND, SYS_bind); IS(SOCKETPAIR, SYS_socketpair);
+    IS(GETEUID, SYS_geteuid); IS(SETPRIORITY, SYS_setpriority); IS(PRCTL, SYS_prctl);
     IS(OPENAT, SYS_openat); IS(PPOLL, SYS_ppoll); IS(EVENTFD2, SYS_eventfd2); IS(MEMFD_CREATE, SYS_memfd_create);
     IS(IO_URING_SETUP, SYS_io_uring_setup); IS(IO_URING_ENTER, SYS_io_uring_enter);
     class = "ffi.Errno";

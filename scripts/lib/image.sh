@@ -22,8 +22,17 @@ make_image() {
   } >shaper-cli/target/launcher.mf
   jar --create --file "$image/lib/shaper.jar" --manifest shaper-cli/target/launcher.mf
 
+  make_start_cache "$image" client
+  make_start_cache "$image" daemon
+}
+
+# make_start_cache DIR client|daemon
+make_start_cache() {
+  local image=$1 role=$2 log=shaper-cli/target/$2-training.log folder
+  folder=$(mktemp -d)
   # Cached adapters are machine code for the build machine's processor, so they are left out.
-  "$image/runtime/bin/java" "@$image/lib/client.options" -XX:AOTCacheOutput="$image/lib/client.aot" \
-    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -cp "$image/lib/shaper.jar" shaper.cli.command.Rehearsal \
-    >shaper-cli/target/training.log 2>&1 || say "No start-up cache was made: see shaper-cli/target/training.log"
+  "$image/runtime/bin/java" "@$image/lib/$role.options" -XX:AOTCacheOutput="$image/lib/$role.aot" \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -cp "$image/lib/shaper.jar" \
+    shaper.cli.command.Rehearsal "$role" "$folder" >"$log" 2>&1 || say "The $role has no start-up cache: see $log"
+  rm -rf "$folder"
 }

@@ -12,17 +12,22 @@ import java.util.List;
 import java.util.stream.Stream;
 import shaper.cli.control.Exchange;
 import shaper.cli.control.Peer;
+import shaper.cli.daemon.Understudy;
+import shaper.cli.datapath.WarmUp;
 
 /**
- * Run once by the build, so that the JVM's start-up cache holds the classes that the client verbs load. It talks to a
- * socket of its own that agrees to everything, never to a daemon.
+ * Run by the build, once for each of the JVM's two start-up caches, so that they hold the classes that the commands and
+ * the daemon load. It needs no privileges, and talks to a socket of its own, never to a real daemon.
  */
 public final class Rehearsal {
+    private static final int WARM_UPS = 2;
+    private static final String SOCKET = "socket";
     private static final List<String> COMMANDS = List.of(
             "set a --addr 192.0.2.0/24,2001:db8::1 --port 1-2 --proto tcp --total in=1.5mbit --per-host 9pkt/s",
             "set a --burst 1MB --police --priority high --charge ip --for 5min --json",
-            "rm a",
             "status",
+            "status --json",
+            "rm a",
             "flows --top 5",
             "explain tcp 192.0.2.1:1 192.0.2.2:2",
             "apply RULES",
@@ -32,25 +37,49 @@ public final class Rehearsal {
 
     private Rehearsal() {}
 
+    /** Takes {@code client} or {@code daemon}, and an empty folder to work in. */
     public static void main(String[] args) throws IOException {
-        Path folder = Files.createTempDirectory("shaper");
-        Path socket = folder.resolve("socket");
+        Path folder = Path.of(args[1]);
+        if (args[0].equals("daemon")) {
+            rehearseDaemon(folder);
+        } else {
+            rehearseClient(folder);
+        }
+    }
+
+    /** Against a socket that agrees to everything, since every class in this cache adds to each command's time. */
+    private static void rehearseClient(Path folder) throws IOException {
+        try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+            server.bind(UnixDomainSocketAddress.of(folder.resolve(SOCKET)));
+            Thread.ofPlatform().daemon().start(() -> agree(server));
+            runCommands(folder);
+        }
+    }
+
+    private static void rehearseDaemon(Path folder) throws IOException {
+        // The cache also keeps the profiles of what was compiled, and a daemon compiles those methods far sooner.
+        for (int run = 0; run < WARM_UPS; run++) {
+            WarmUp.run(/* offload= */ true, () -> true, Throwable::printStackTrace);
+        }
+        // The second finds the rules of the first in the store.
+        for (int start = 0; start < 2; start++) {
+            try (Understudy _ = new Understudy(folder.resolve(SOCKET), folder.resolve("state"))) {
+                runCommands(folder);
+            }
+        }
+        Main.run("daemon", "--help");
+    }
+
+    private static void runCommands(Path folder) throws IOException {
         Path rules =
                 Files.writeString(folder.resolve("rules"), "[rule.a]\ndev = 'eth0'\nport = [1]\ntotal = '1mbit'\n");
-        try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
-            server.bind(UnixDomainSocketAddress.of(socket));
-            Thread.ofPlatform().daemon().start(() -> agree(server));
-            for (String command : COMMANDS) {
-                String[] words = Stream.of((command + " --socket=SOCKET").split(" "))
-                        .map(word -> word.replace("SOCKET", socket.toString()).replace("RULES", rules.toString()))
-                        .toArray(String[]::new);
-                if (Main.run(words) != 0) {
-                    throw new IOException("'shaper " + command + "' failed");
-                }
-            }
-        } finally {
-            for (Path file : List.of(socket, rules, folder)) {
-                Files.deleteIfExists(file);
+        for (String command : COMMANDS) {
+            String[] words = Stream.concat(
+                            Stream.of(command.split(" ")).map(word -> word.replace("RULES", rules.toString())),
+                            Stream.of("--socket=" + folder.resolve(SOCKET)))
+                    .toArray(String[]::new);
+            if (Main.run(words) != 0) {
+                throw new IOException("'shaper " + command + "' failed");
             }
         }
     }

@@ -14,11 +14,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import shaper.core.engine.FlowFilter;
-import shaper.core.engine.WarmUp;
 import shaper.core.match.RuleIndex;
 import shaper.core.policy.RuleAccount;
 import shaper.core.rule.Rule;
-import shaper.linux.ffi.SparseMemory;
 import shaper.linux.link.Routes;
 
 /**
@@ -52,6 +50,9 @@ public final class Datapath implements AutoCloseable {
         }
     }
 
+    /** This much real traffic does the warm-up's job, and needs the processor. */
+    private static final long PACKETS_TO_END_WARM_UP = 10_000;
+
     private final DatapathOptions options;
     private final Consumer<String> log;
     private final Kernel kernel;
@@ -64,15 +65,17 @@ public final class Datapath implements AutoCloseable {
     private Datapath(DatapathOptions options, Consumer<String> log, Consumer<Throwable> onFatal) throws IOException {
         this.options = options;
         this.log = log;
-        Thread.ofPlatform().name("shaper-warm-up").daemon().start(Datapath::warmUp);
-        kernel = Kernel.open();
         loops = new LoopPool(onFatal);
+        Thread.ofPlatform().name("shaper-warm-up").daemon().start(() -> warmUp(onFatal));
+        kernel = Kernel.open();
         watcher = new LinkWatcher(this::followLinks, onFatal);
     }
 
-    private static void warmUp() {
-        try (SparseMemory memory = new SparseMemory()) {
-            WarmUp.run(memory);
+    private void warmUp(Consumer<Throwable> onFatal) {
+        try {
+            WarmUp.run(options.offload(), () -> loops.receivedPackets() < PACKETS_TO_END_WARM_UP, onFatal);
+        } catch (IOException | UncheckedIOException e) {
+            log.accept("warning: the first fast transfer may be slow, as there was no warm-up: " + e.getMessage());
         }
     }
 

@@ -34,6 +34,11 @@ final class LoopPool implements AutoCloseable {
         return loops.stream().allMatch(PacketLoop::isHealthy);
     }
 
+    /** What the present lanes' engines have taken in, by segment. Any thread may ask. */
+    long receivedPackets() {
+        return loops.stream().mapToLong(PacketLoop::receivedPackets).sum();
+    }
+
     @Override
     public void close() {
         loops.forEach(PacketLoop::close);

@@ -154,6 +154,12 @@ final class PacketLoop implements AutoCloseable {
         return lanes.length;
     }
 
+    long receivedPackets() {
+        return Arrays.stream(lanes)
+                .mapToLong(lane -> lane.engine().counters().received())
+                .sum();
+    }
+
     double busyFraction() {
         return busyFraction;
     }

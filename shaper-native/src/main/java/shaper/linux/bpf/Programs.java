@@ -21,7 +21,7 @@ public final class Programs implements AutoCloseable {
     private static final int LOWEST_COOKIE = 0x8000;
 
     private final SharedMemory mapping = new SharedMemory();
-    private final MemorySegment object;
+    private final long object;
     private final MemorySegment shared;
     private final int prefixesFd;
 
@@ -30,7 +30,7 @@ public final class Programs implements AutoCloseable {
         try (Arena arena = Arena.ofConfined();
                 InputStream elf = requireNonNull(Programs.class.getResourceAsStream(OBJECT), OBJECT)) {
             object = Libbpf.open(arena.allocateFrom(JAVA_BYTE, elf.readAllBytes()));
-            if (object.address() == 0) {
+            if (object == 0) {
                 throw new IOException("libbpf cannot read shaper's BPF programs; it must be version 1.1 or later");
             }
             try {

@@ -54,7 +54,7 @@ public final class Ring {
     /** When the next packet to be read entered the ring. For the reading thread. */
     public long oldestEnteredNs() {
         long oldest = Math.min(finished, get(Layout.LANE_ENTERED) - 1);
-        long stampNs = get(Layout.LANE_ENTERED_NS + (oldest & (PACKETS - 1)) * Long.BYTES) + clockAheadNs;
+        long stampNs = get(stampOf(oldest)) + clockAheadNs;
         // Two processors can stamp one place at once, which leaves an old stamp in the next.
         lastEnteredNs = Math.max(lastEnteredNs, stampNs);
         return lastEnteredNs;
@@ -106,6 +106,11 @@ public final class Ring {
     /** Packets dropped because the ring was full. */
     public long overloaded() {
         return get(Layout.LANE_OVERLOADED);
+    }
+
+    /** Where the time is kept at which the packet with this number entered. */
+    static long stampOf(long packet) {
+        return Layout.LANE_ENTERED_NS + (packet & (PACKETS - 1)) * Long.BYTES;
     }
 
     private static long gate(FilterId filter) {

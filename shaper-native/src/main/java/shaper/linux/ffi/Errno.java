@@ -3,11 +3,9 @@ package shaper.linux.ffi;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout.PathElement;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 
 /** Error numbers. The bindings return them negated, as the kernel does, so that a routine one needs no exception. */
 public final class Errno {
@@ -22,8 +20,7 @@ public final class Errno {
     public static final int EAFNOSUPPORT = 97;
     public static final int ENOBUFS = 105;
 
-    private static final MethodHandle STRERROR =
-            Downcalls.libc("strerror", FunctionDescriptor.of(Downcalls.POINTER, JAVA_INT));
+    private static final CFunction STRERROR = CFunction.libc("strerror");
     private static final long OFFSET = Linker.Option.captureStateLayout().byteOffset(PathElement.groupElement("errno"));
     private static final ThreadLocal<MemorySegment> CAPTURED =
             ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(Linker.Option.captureStateLayout()));
@@ -39,7 +36,7 @@ public final class Errno {
     }
 
     static String describe(int errno) {
-        return ((MemorySegment) Downcalls.call(STRERROR, errno)).getString(0);
+        return CFunction.target(STRERROR.call(errno)).getString(0);
     }
 
     /** Where this thread's calls leave errno. */

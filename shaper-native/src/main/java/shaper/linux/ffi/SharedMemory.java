@@ -13,7 +13,7 @@ public final class SharedMemory implements AutoCloseable {
 
     public MemorySegment share(int fd, long offset, long bytes) throws IOException {
         long address = map(0, bytes, MAP_SHARED, fd, offset);
-        return Downcalls.adopt(address, bytes, arena, () -> Libc.call(Syscall.MUNMAP, address, bytes, 0));
+        return CFunction.adopt(address, bytes, arena, () -> Libc.call(Syscall.MUNMAP, address, bytes, 0));
     }
 
     static long map(long at, long bytes, int flags, int fd, long offset) throws IOException {

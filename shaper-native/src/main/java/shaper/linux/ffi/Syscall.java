@@ -12,6 +12,7 @@ public enum Syscall {
     SOCKET(41, 198),
     SENDTO(44, 206),
     BIND(49, 200),
+    SOCKETPAIR(53, 199),
     GETEUID(107, 175),
     SETPRIORITY(141, 140),
     PRCTL(157, 167),

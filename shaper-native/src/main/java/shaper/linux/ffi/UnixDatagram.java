@@ -1,6 +1,7 @@
 package shaper.linux.ffi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,14 +13,23 @@ import java.lang.foreign.MemorySegment;
 public final class UnixDatagram {
     private static final short AF_UNIX = 1;
     private static final int SOCK_DGRAM = 2;
+    private static final int TYPE = SOCK_DGRAM | Libc.O_CLOEXEC | Libc.O_NONBLOCK;
 
     private UnixDatagram() {}
+
+    /** Two sockets that are connected to each other, and never wait. */
+    public static int[] pair() throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment fds = arena.allocate(JAVA_INT, 2);
+            Errno.check(Libc.call(Syscall.SOCKETPAIR, AF_UNIX, TYPE, 0, fds.address(), 0, 0), "make a pair of sockets");
+            return fds.toArray(JAVA_INT);
+        }
+    }
 
     /** Sends without waiting. An address that starts with {@code @} is abstract, as in NOTIFY_SOCKET. */
     public static void send(String address, String message) throws IOException {
         String action = "send to " + address;
-        int type = SOCK_DGRAM | Libc.O_CLOEXEC | Libc.O_NONBLOCK;
-        int fd = Errno.check(Libc.call(Syscall.SOCKET, AF_UNIX, type, 0), action);
+        int fd = Errno.check(Libc.call(Syscall.SOCKET, AF_UNIX, TYPE, 0), action);
         try (Arena arena = Arena.ofConfined()) {
             byte[] path = address.replaceFirst("^@", "\0").getBytes(UTF_8);
             MemorySegment to = arena.allocate(Short.BYTES + path.length, Short.BYTES);

@@ -1,22 +1,17 @@
 package shaper.linux.ffi;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 
 /** Users and groups, as the system's name service knows them. */
 public final class Users {
-    private static final MethodHandle GETGRNAM =
-            Downcalls.libc("getgrnam", FunctionDescriptor.of(Downcalls.POINTER, ADDRESS));
-    private static final MethodHandle GETPWUID =
-            Downcalls.libc("getpwuid", FunctionDescriptor.of(Downcalls.POINTER, JAVA_INT));
-    private static final MethodHandle GETGROUPLIST =
-            Downcalls.libc("getgrouplist", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT, ADDRESS, ADDRESS));
+    private static final CFunction GETGRNAM = CFunction.libc("getgrnam");
+    private static final CFunction GETPWUID = CFunction.libc("getpwuid");
+    private static final CFunction GETGROUPLIST = CFunction.libc("getgrouplist");
 
     /** Of gr_gid in struct group. */
     static final int GROUP_ID_OFFSET = 16;
@@ -35,7 +30,8 @@ public final class Users {
      */
     public static synchronized boolean isInGroup(int uid, int gid, String groupName) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment group = (MemorySegment) Downcalls.call(GETGRNAM, arena.allocateFrom(groupName));
+            MemorySegment group =
+                    CFunction.target(GETGRNAM.call(arena.allocateFrom(groupName).address()));
             if (group.address() == 0) {
                 return false;
             }
@@ -43,13 +39,13 @@ public final class Users {
             if (wanted == gid) {
                 return true;
             }
-            MemorySegment user = (MemorySegment) Downcalls.call(GETPWUID, uid);
+            MemorySegment user = CFunction.target(GETPWUID.call(uid));
             if (user.address() == 0) {
                 return false;
             }
             MemorySegment groups = arena.allocate(JAVA_INT, MAX_GROUPS);
             MemorySegment capacity = arena.allocateFrom(JAVA_INT, MAX_GROUPS);
-            int count = (int) Downcalls.call(GETGROUPLIST, user.get(ADDRESS, 0), gid, groups, capacity);
+            int count = (int) GETGROUPLIST.call(user.get(JAVA_LONG, 0), gid, groups.address(), capacity.address());
             return Arrays.stream(groups.toArray(JAVA_INT), 0, Math.max(count, 0))
                     .anyMatch(id -> id == wanted);
         }

@@ -5,9 +5,12 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 import shaper.linux.ffi.Errno;
 import shaper.linux.ffi.Libc;
 import shaper.linux.ffi.Syscall;
+import shaper.linux.ffi.UnixDatagram;
 import shaper.linux.link.Link;
 import shaper.linux.link.Links;
 import shaper.linux.link.Netlink;
@@ -67,6 +70,11 @@ public final class Tap implements AutoCloseable {
             Libc.close(fd);
             throw e;
         }
+    }
+
+    /** Two ends that belong to no device, and where each reads the frames that the other writes. */
+    public static List<Tap> standIns() throws IOException {
+        return Arrays.stream(UnixDatagram.pair()).mapToObj(fd -> new Tap(fd, 0)).toList();
     }
 
     private static int openDevice() throws IOException {
