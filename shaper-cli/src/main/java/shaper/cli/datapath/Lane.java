@@ -29,6 +29,7 @@ final class Lane implements AutoCloseable {
     private final MemorySegment buffer;
     private final @Nullable TapBatch batch;
 
+    private final Pace pace = new Pace();
     private long dueNs = Engine.NEVER;
     private boolean framesAreSmall;
     private volatile boolean broken;
@@ -105,6 +106,7 @@ final class Lane implements AutoCloseable {
     }
 
     private boolean send(int offset, int length) {
+        pace.sent(length);
         if (batch != null && length <= TapBatch.SMALL_FRAME_BYTES) {
             batch.write(buffer, offset, length);
             return true;
@@ -117,6 +119,16 @@ final class Lane implements AutoCloseable {
         if (batch != null) {
             batch.flush();
         }
+    }
+
+    /** Whether more frames wait than one turn takes. */
+    boolean isBehind() {
+        return ring.backlog() >= MAX_READS;
+    }
+
+    /** Whether a fast queue is due again as soon as the engine ever asks. Call it after each turn's work. */
+    boolean isStreamingFromQueue(long nowNs) {
+        return pace.isFast(nowNs) && engine.hasQueued() && dueNs - nowNs <= Engine.MIN_SLEEP_NS;
     }
 
     void install(RuleIndex<RuleAccount> rules) {

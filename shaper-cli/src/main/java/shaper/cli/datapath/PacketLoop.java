@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -74,7 +75,12 @@ final class PacketLoop implements AutoCloseable {
             nextNs = Math.min(nextNs, served[i].work(nowNs, inputs.isReady(i)));
             nowNs = System.nanoTime();
         }
-        inputs.await(Math.max(nextNs, nowNs) - nowNs);
+        long waitNs = Math.max(nextNs, nowNs) - nowNs;
+        if (waitNs > 0 && mayDoze(served, nowNs)) {
+            LockSupport.parkNanos(waitNs);
+            waitNs = 0;
+        }
+        inputs.await(waitNs);
         account(nowNs, System.nanoTime());
 
         if (inputs.isReady(served.length)) {
@@ -85,6 +91,21 @@ final class PacketLoop implements AutoCloseable {
                 drop(lane);
             }
         }
+    }
+
+    /**
+     * Whether to sleep through arrivals, as a NIC holds back its interrupts. While gigabits queue, the next turn is at
+     * most 0.2 ms away. Waking for each frame would triple the turns, and draw this thread onto its sender's processor.
+     */
+    private static boolean mayDoze(Lane[] served, long nowNs) {
+        boolean isStreaming = false;
+        for (Lane lane : served) {
+            if (lane.isBehind()) {
+                return false;
+            }
+            isStreaming |= lane.isStreamingFromQueue(nowNs);
+        }
+        return isStreaming;
     }
 
     private void takeCommands() {

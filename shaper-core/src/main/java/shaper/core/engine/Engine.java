@@ -31,7 +31,7 @@ public final class Engine {
     public static final long NEVER = TimingWheel.NEVER;
 
     /** Buckets hold at least a millisecond, so sleeping this long loses nothing and saves many wake-ups. */
-    private static final long MIN_SLEEP_NS = 200_000;
+    public static final long MIN_SLEEP_NS = 200_000;
 
     /** After a stall this long, traffic has long been going round the daemon, and what waited is out of date. */
     private static final long STALL_NS = 500_000_000;
@@ -107,6 +107,10 @@ public final class Engine {
         }
         long choresNs = Math.min(tracker.reapIdle(), leases.nextTopUpNs());
         return Math.max(Math.min(dueNs, choresNs), nowNs + MIN_SLEEP_NS);
+    }
+
+    public boolean hasQueued() {
+        return scheduler.ledger().queued() > 0;
     }
 
     /** Puts new rules in force for every later packet. Run the engine afterwards, until it {@link #isSettled}. */
