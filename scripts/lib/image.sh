@@ -22,17 +22,17 @@ make_image() {
   } >shaper-cli/target/launcher.mf
   jar --create --file "$image/lib/shaper.jar" --manifest shaper-cli/target/launcher.mf
 
-  make_start_cache "$image" client
-  make_start_cache "$image" daemon
+  make_start_cache "$image" small client
+  make_start_cache "$image" full daemon
 }
 
-# make_start_cache DIR client|daemon
+# make_start_cache DIR small|full client|daemon: makes that cache under those JVM options.
 make_start_cache() {
-  local image=$1 role=$2 log=shaper-cli/target/$2-training.log folder
+  local image=$1 cache=$2 role=$3 log=shaper-cli/target/$2-cache.log folder
   folder=$(mktemp -d)
   # Cached adapters are machine code for the build machine's processor, so they are left out.
-  "$image/runtime/bin/java" "@$image/lib/$role.options" -XX:AOTCacheOutput="$image/lib/$role.aot" \
+  "$image/runtime/bin/java" "@$image/lib/$role.options" -XX:AOTCacheOutput="$image/lib/$cache.aot" \
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -cp "$image/lib/shaper.jar" \
-    shaper.cli.command.Rehearsal "$role" "$folder" >"$log" 2>&1 || say "The $role has no start-up cache: see $log"
+    shaper.cli.command.Rehearsal "$cache" "$folder" >"$log" 2>&1 || say "The $cache start-up cache was not made: see $log"
   rm -rf "$folder"
 }

@@ -9,8 +9,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import shaper.lab.Host;
+import shaper.lab.Lab;
 
-/** A bare picocli program, started as the launcher starts shaper: the same JVM options, and an AOT cache. */
+/** A bare picocli program, started as the launcher starts shaper: the same JVM options, picocli and AOT cache. */
 public final class BareCommand {
     private final Host host;
     private final List<String> command = command("-XX:AOTCache=bare.aot");
@@ -30,8 +31,15 @@ public final class BareCommand {
     }
 
     private static List<String> command(String cacheOption) {
-        String classPath = jarOf(Program.class) + File.pathSeparator + jarOf(CommandLine.class);
+        String classPath = jarOf(Program.class) + File.pathSeparator + picocli();
         return Jvm.CLIENT.command(cacheOption, "-cp", classPath, Program.class.getName(), "--total", "10mbit");
+    }
+
+    /** The build's copy, whose classes it has made new enough for the cache to hold. */
+    private static Path picocli() {
+        return Lab.checkout()
+                .resolve("dist/lib")
+                .resolve(jarOf(CommandLine.class).getFileName());
     }
 
     private static Path jarOf(Class<?> type) {

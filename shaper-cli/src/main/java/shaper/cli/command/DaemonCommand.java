@@ -4,13 +4,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Model.ArgSpec;
 import shaper.cli.daemon.Daemon;
 import shaper.cli.datapath.DatapathOptions;
 import shaper.cli.value.Endpoint;
@@ -19,59 +15,52 @@ import shaper.cli.value.Text;
 import shaper.core.engine.EngineConfig;
 import shaper.core.rule.InvalidRuleException;
 
-@Command(
-        header = "Run the daemon, in the foreground.",
-        description = "There is one for each network namespace. It attaches to an interface only while a rule names"
-                + " it, and whenever it stops, traffic flows on unshaped.")
-final class DaemonCommand implements Callable<Integer> {
-    @Parameters(
-            paramLabel = "DEV",
-            arity = "0..1",
-            description = "The interface for rules that name none. Default: the one with the default route.")
-    @Nullable
-    String dev;
+final class DaemonCommand extends Command {
+    private final ArgSpec dev = word(
+            "DEV",
+            /* required= */ false,
+            "The interface for rules that name none. Default: the one with the default route.");
+    private final ArgSpec stateDir = option(
+            "--state-dir",
+            "DIR",
+            Path.class,
+            "Keep the rules here. Default: /var/lib/shaper in the host's own network namespace,"
+                    + " and nowhere in any other.");
+    private final ArgSpec maxFlows = option(
+            "--max-flows",
+            "N",
+            int.class,
+            "Flows with buckets of their own, in each direction of each interface. Default: "
+                    + EngineConfig.DEFAULT_MAX_FLOWS + ".");
+    private final ArgSpec noOffload = flag(
+            "--no-offload",
+            "Send all matched traffic through the daemon, even busy flows that are under their limits.");
+    private final ArgSpec metrics = option(
+            "--metrics",
+            "[ADDR:]PORT",
+            String.class,
+            "Serve Prometheus metrics, on 127.0.0.1 unless an address is given.");
 
-    @Option(
-            names = "--state-dir",
-            paramLabel = "DIR",
-            description = "Keep the rules here. Default: /var/lib/shaper in the host's own network namespace,"
-                    + " and nowhere in any other.")
-    @Nullable
-    Path stateDir;
-
-    @Option(
-            names = "--max-flows",
-            paramLabel = "N",
-            description = "Flows with buckets of their own, in each direction of each interface. Default: "
-                    + EngineConfig.DEFAULT_MAX_FLOWS + ".")
-    int maxFlows = EngineConfig.DEFAULT_MAX_FLOWS;
-
-    @Option(
-            names = "--no-offload",
-            description = "Send all matched traffic through the daemon, even busy flows that are under their limits.")
-    boolean noOffload;
-
-    @Option(
-            names = "--metrics",
-            paramLabel = "[ADDR:]PORT",
-            description = "Serve Prometheus metrics, on 127.0.0.1 unless an address is given.")
-    @Nullable
-    String metrics;
-
-    @Mixin
-    private final Client client = new Client();
+    DaemonCommand() {
+        super(
+                "Run the daemon, in the foreground.",
+                "There is one for each network namespace. It attaches to an interface only while a rule names"
+                        + " it, and whenever it stops, traffic flows on unshaped.");
+    }
 
     @Override
     public Integer call() throws IOException {
-        if (maxFlows < 1 || maxFlows > EngineConfig.HIGHEST_MAX_FLOWS) {
+        int flows = Objects.requireNonNullElse(maxFlows.getValue(), EngineConfig.DEFAULT_MAX_FLOWS);
+        String listen = given(metrics);
+        if (flows < 1 || flows > EngineConfig.HIGHEST_MAX_FLOWS) {
             throw new InvalidRuleException("--max-flows must be from 1 to " + EngineConfig.HIGHEST_MAX_FLOWS);
         }
         return Daemon.run(new Daemon.Options(
-                Optional.ofNullable(dev).map(MatchText::readDev),
-                client.socket(),
-                Optional.ofNullable(stateDir),
-                new DatapathOptions(maxFlows, !noOffload),
-                metrics == null ? Optional.empty() : Optional.of(listenAddress(metrics))));
+                Optional.ofNullable(given(dev)).map(MatchText::readDev),
+                socket(),
+                Optional.ofNullable(stateDir.getValue()),
+                new DatapathOptions(flows, !isSet(noOffload)),
+                listen == null ? Optional.empty() : Optional.of(listenAddress(listen))));
     }
 
     private static InetSocketAddress listenAddress(String typed) throws IOException {

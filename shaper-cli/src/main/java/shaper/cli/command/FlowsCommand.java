@@ -1,43 +1,34 @@
 package shaper.cli.command;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import java.util.Objects;
+import picocli.CommandLine.Model.ArgSpec;
 import shaper.cli.control.Field;
 import shaper.cli.control.Request;
 import shaper.cli.control.Verb;
 
-@Command(
-        header = "Show the busiest flows.",
-        description = "For each flow that a rule matches: its rate, queue delay, drops, rules and ends.")
-final class FlowsCommand implements Callable<Integer> {
-    @Option(names = "--rule", paramLabel = "NAME", description = "Only the flows of this rule.")
-    @Nullable
-    String rule;
+final class FlowsCommand extends Command {
+    private static final String DEFAULT_TOP = "20";
 
-    @Option(names = "--addr", paramLabel = "LIST", description = "Only flows with an end in these addresses or blocks.")
-    List<String> addresses = new ArrayList<>();
+    private final ArgSpec rule = option("--rule", "NAME", String.class, "Only the flows of this rule.");
+    private final ArgSpec addresses =
+            option("--addr", "LIST", List.class, "Only flows with an end in these addresses or blocks.");
+    private final ArgSpec top = option("--top", "N", String.class, "How many to show. Default: " + DEFAULT_TOP + ".");
+    private final ArgSpec json = flag("--json", "Print JSON.");
 
-    @Option(names = "--top", paramLabel = "N", description = "How many to show. Default: 20.")
-    String top = "20";
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
-
-    @Mixin
-    private final Client client = new Client();
+    FlowsCommand() {
+        super(
+                "Show the busiest flows.",
+                "For each flow that a rule matches: its rate, queue delay, drops, rules and ends.");
+    }
 
     @Override
     public Integer call() throws IOException {
-        return client.ask(new Request(Verb.FLOWS)
-                .add(Field.NAME, rule)
-                .addAll(Field.ADDR, addresses)
-                .add(Field.TOP, top)
-                .flag(Field.JSON, json));
+        return ask(new Request(Verb.FLOWS)
+                .add(Field.NAME, given(rule))
+                .addAll(Field.ADDR, list(addresses))
+                .add(Field.TOP, Objects.requireNonNullElse(given(top), DEFAULT_TOP))
+                .flag(Field.JSON, isSet(json)));
     }
 }

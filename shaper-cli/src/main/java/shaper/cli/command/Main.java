@@ -1,59 +1,29 @@
 package shaper.cli.command;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Properties;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
-import shaper.cli.control.Request;
-import shaper.cli.control.Verb;
+import shaper.cli.control.ControlClient;
 import shaper.cli.value.Text;
 import shaper.core.rule.InvalidRuleException;
 
 /** The {@code shaper} command. */
-@Command(
-        name = "shaper",
-        versionProvider = Main.Version.class,
-        header = "Limit and share out the bandwidth of Linux network interfaces.",
-        description = "With no verb, shows the status. For a verb's options, see 'shaper VERB --help'.",
-        synopsisSubcommandLabel = "[VERB]",
-        commandListHeading = "%nVerbs:%n",
-        footerHeading = "%nExamples:%n",
-        footer = {
-            "  shaper daemon eth0 &",
-            "  shaper set link --total in=95mbit,out=18mbit",
-            "  shaper set guests --addr 10.9.0.0/24 --per-host 5mbit",
-            "  shaper top"
-        },
-        exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:done", "1:failed", "2:wrong usage or value"})
-public final class Main implements Callable<Integer> {
+public final class Main {
     private static final int FAILED = 1;
     private static final int WRONG_USAGE = 2;
     private static final int MAX_ERROR_LENGTH = 1000;
 
-    @Mixin
-    private final Client client = new Client();
-
-    @Option(
-            names = {"-V", "--version"},
-            versionHelp = true,
-            description = "Print the version.")
-    boolean version;
+    private Main() {}
 
     public static void main(String[] args) {
-        // Not System.exit, which starts up the logging system just to report itself. Nothing here has a hook left to
-        // run.
+        ControlClient.prepare();
+        // Not System.exit, which starts up the logging system just to report itself. No hook is left to run.
         Runtime.getRuntime().halt(run(args));
     }
 
@@ -62,8 +32,8 @@ public final class Main implements Callable<Integer> {
         if (args.length > 0 && args[0].equals("help")) {
             return args.length == 1 ? run("--help") : run(args[1], "--help");
         }
-        Map<String, Class<?>> verbs = verbs();
-        // Reading a verb's annotations is much of a command's time, so the others are left out when they can be.
+        Map<String, Supplier<Command>> verbs = verbs();
+        // Setting a verb up takes time, so the others are left out when they can be.
         if (args.length > 0 && verbs.containsKey(args[0])) {
             verbs.keySet().retainAll(List.of(args[0]));
         }
@@ -75,36 +45,28 @@ public final class Main implements Callable<Integer> {
         return commandLine(verbs());
     }
 
-    @Override
-    public Integer call() throws IOException {
-        return client.ask(new Request(Verb.STATUS));
-    }
-
-    private static Map<String, Class<?>> verbs() {
-        Map<String, Class<?>> verbs = new LinkedHashMap<>();
-        verbs.put("daemon", DaemonCommand.class);
-        verbs.put("set", SetCommand.class);
-        verbs.put("rm", RmCommand.class);
-        verbs.put("status", StatusCommand.class);
-        verbs.put("flows", FlowsCommand.class);
-        verbs.put("top", TopCommand.class);
-        verbs.put("explain", ExplainCommand.class);
-        verbs.put("apply", ApplyCommand.class);
-        verbs.put("export", ExportCommand.class);
+    private static Map<String, Supplier<Command>> verbs() {
+        Map<String, Supplier<Command>> verbs = new LinkedHashMap<>();
+        verbs.put("daemon", DaemonCommand::new);
+        verbs.put("set", SetCommand::new);
+        verbs.put("rm", RmCommand::new);
+        verbs.put("status", StatusCommand::new);
+        verbs.put("flows", FlowsCommand::new);
+        verbs.put("top", TopCommand::new);
+        verbs.put("explain", ExplainCommand::new);
+        verbs.put("apply", ApplyCommand::new);
+        verbs.put("export", ExportCommand::new);
         return verbs;
     }
 
-    private static CommandLine commandLine(Map<String, Class<?>> verbs) {
+    private static CommandLine commandLine(Map<String, Supplier<Command>> verbs) {
         // Otherwise picocli loads java.sql and java.time by reflection, for converters that nothing here uses.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-        CommandLine root = new CommandLine(new Main());
-        verbs.forEach((name, type) -> {
-            CommandLine verb = new CommandLine(type);
-            if (verb.getCommand() instanceof SetCommand) {
-                SetCommand.addRuleOptions(verb.getCommandSpec());
-            }
-            verb.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
-            root.addSubcommand(name, verb);
+        CommandLine root = new CommandLine(new RootCommand().spec);
+        verbs.forEach((name, verb) -> {
+            CommandSpec spec = verb.get().spec;
+            spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
+            root.addSubcommand(name, new CommandLine(spec));
         });
         return root.setExpandAtFiles(false)
                 .setParameterExceptionHandler((e, _) -> misuse(e))
@@ -141,16 +103,5 @@ public final class Main implements Callable<Integer> {
                         + Text.printable(message.substring(0, Math.min(message.length(), MAX_ERROR_LENGTH))));
         line.getErr().flush();
         return status;
-    }
-
-    static final class Version implements IVersionProvider {
-        @Override
-        public String[] getVersion() throws IOException {
-            Properties build = new Properties();
-            try (InputStream file = Objects.requireNonNull(Main.class.getResourceAsStream("build.properties"))) {
-                build.load(file);
-            }
-            return new String[] {"shaper " + build.getProperty("version")};
-        }
     }
 }

@@ -1,39 +1,30 @@
 package shaper.cli.command;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Model.ArgSpec;
 import shaper.cli.control.Field;
 import shaper.cli.control.Request;
 import shaper.cli.control.Verb;
 import shaper.core.rule.InvalidRuleException;
 import shaper.core.rule.Rule;
 
-@Command(
-        header = "Remove rules.",
-        description = "Packets that were waiting go on, in order, under the rules that remain."
-                + " If one name is unknown, no rule is removed.")
-final class RmCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "NAME", description = "The rules to remove.")
-    List<String> names = new ArrayList<>();
+final class RmCommand extends Command {
+    private final ArgSpec names = words("NAME", "The rules to remove.");
+    private final ArgSpec all = flag("--all", "Remove every rule.");
 
-    @Option(names = "--all", description = "Remove every rule.")
-    boolean all;
-
-    @Mixin
-    private final Client client = new Client();
+    RmCommand() {
+        super(
+                "Remove rules.",
+                "Packets that were waiting go on, in order, under the rules that remain."
+                        + " If one name is unknown, no rule is removed.");
+    }
 
     @Override
     public Integer call() throws IOException {
-        if (all != names.isEmpty()) {
+        if (isSet(all) != list(names).isEmpty()) {
             throw new InvalidRuleException("give either the names of the rules to remove, or --all");
         }
-        names.forEach(Rule::checkName);
-        return client.ask(new Request(Verb.RM).addAll(Field.NAME, names).flag(Field.ALL, all));
+        list(names).forEach(Rule::checkName);
+        return ask(new Request(Verb.RM).addAll(Field.NAME, list(names)).flag(Field.ALL, isSet(all)));
     }
 }

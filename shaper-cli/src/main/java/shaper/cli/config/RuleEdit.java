@@ -15,9 +15,7 @@ public final class RuleEdit {
     private static final int MAX_REMEMBERED = 4096;
 
     /** A large file gives the same few interfaces and rates over and over, and reading them is most of its cost. */
-    private static final Map<Setting, Consumer<RuleDraft>> REMEMBERED = new ConcurrentHashMap<>();
-
-    private record Setting(RuleOption option, List<String> values) {}
+    private static final Map<List<Object>, Consumer<RuleDraft>> REMEMBERED = new ConcurrentHashMap<>();
 
     private final Map<RuleOption, Consumer<RuleDraft>> changes = new EnumMap<>(RuleOption.class);
 
@@ -73,6 +71,6 @@ public final class RuleEdit {
         if (REMEMBERED.size() > MAX_REMEMBERED) {
             REMEMBERED.clear();
         }
-        return REMEMBERED.computeIfAbsent(new Setting(option, values), _ -> option.read(values));
+        return REMEMBERED.computeIfAbsent(List.of(option, values), _ -> option.read(values));
     }
 }

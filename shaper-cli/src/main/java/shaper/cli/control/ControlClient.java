@@ -28,6 +28,17 @@ public record ControlClient(Path socket) {
     private static final int BUFFER_BYTES = 64 << 10;
     private static final int DAEMONS_LISTED = 5;
 
+    /** Has another thread set up the JDK's sockets, which is a tenth of a short command's time. */
+    public static void prepare() {
+        Thread.ofPlatform().daemon().start(() -> {
+            try {
+                SocketChannel.open(StandardProtocolFamily.UNIX).close();
+            } catch (IOException _) {
+                // The call will report it.
+            }
+        });
+    }
+
     public Response call(Request request) throws IOException {
         boolean patient = request.verb() == Verb.SET || request.verb() == Verb.APPLY;
         long giveUpNs = System.nanoTime() + (patient ? START_PATIENCE.toNanos() : 0);

@@ -1,6 +1,5 @@
 package shaper.core.rule;
 
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +19,6 @@ public record Rule(
         boolean police,
         Charge charge,
         int overheadBytes) {
-
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1," + RuleLimits.MAX_NAME_LENGTH + "}");
 
     public Rule {
         checkName(name);
@@ -43,7 +40,12 @@ public record Rule(
 
     /** Refuses a name that would need escaping anywhere. The message doesn't repeat it, for the same reason. */
     public static void checkName(String name) {
-        if (!NAME.matcher(name).matches()) {
+        boolean isPlain = !name.isEmpty() && name.length() <= RuleLimits.MAX_NAME_LENGTH;
+        for (int i = 0; isPlain && i < name.length(); i++) {
+            char c = name.charAt(i);
+            isPlain = (c < 0x80 && Character.isLetterOrDigit(c)) || c == '_' || c == '-';
+        }
+        if (!isPlain) {
             throw new InvalidRuleException(
                     "a rule's name is 1 to " + RuleLimits.MAX_NAME_LENGTH + " letters, digits, _ and -");
         }
