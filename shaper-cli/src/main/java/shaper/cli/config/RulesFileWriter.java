@@ -3,6 +3,7 @@ package shaper.cli.config;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.tomlj.Toml;
 import shaper.core.rule.Rule;
 
@@ -17,16 +18,19 @@ public final class RulesFileWriter {
         for (Rule rule : rules) {
             out.println(gap + "[" + RulesFile.RULES_KEY + "." + rule.name() + "]");
             for (RuleOption option : RuleOption.values()) {
-                List<String> values = option.write(rule).stream()
-                        .map(value -> literal(option, value))
-                        .toList();
+                List<String> values = option.write(rule);
                 if (!values.isEmpty()) {
-                    out.println(option.key() + " = "
-                            + (values.size() == 1 ? values.getFirst() : "[" + String.join(", ", values) + "]"));
+                    out.println(option.key() + " = " + literals(option, values));
                 }
             }
             gap = "\n";
         }
+    }
+
+    private static String literals(RuleOption option, List<String> values) {
+        return values.size() == 1
+                ? literal(option, values.getFirst())
+                : values.stream().map(value -> literal(option, value)).collect(Collectors.joining(", ", "[", "]"));
     }
 
     private static String literal(RuleOption option, String value) {

@@ -3,6 +3,7 @@ package shaper.cli.report;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import shaper.cli.book.Editor;
 import shaper.cli.book.RuleChange;
@@ -29,10 +30,12 @@ public record ChangeReport(Editor.Outcome outcome, RuleText text) {
     }
 
     public String summary() {
+        Map<Kind, Long> counts =
+                outcome.changes().stream().collect(Collectors.groupingBy(RuleChange::kind, Collectors.counting()));
         return outcome.changes().isEmpty()
                 ? "unchanged"
                 : CHANGES.stream()
-                        .map(kind -> names(kind).size() + " " + Text.word(kind))
+                        .map(kind -> counts.getOrDefault(kind, 0L) + " " + Text.word(kind))
                         .collect(Collectors.joining(", "));
     }
 

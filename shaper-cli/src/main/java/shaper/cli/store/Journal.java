@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.BufferedWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Writer;
@@ -168,7 +169,7 @@ public final class Journal implements Store {
     }
 
     private static long append(FileChannel channel, Iterable<RuleState> states) throws IOException {
-        Writer out = Channels.newWriter(channel, UTF_8);
+        Writer out = new BufferedWriter(Channels.newWriter(channel, UTF_8));
         long lines = 0;
         for (RuleState state : states) {
             out.write(StoreFormat.line(state));

@@ -2,6 +2,7 @@ package shaper.cli.value;
 
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,7 +11,7 @@ import shaper.core.rule.Prefix;
 /** IP addresses and CIDR blocks. Only literals: a name is never looked up. */
 public final class AddressText {
     /** Four parts with no leading zeros, since programs disagree on what 10.1 and 010.0.0.1 mean. */
-    private static final String IPV4 = "(?:(?:0|[1-9]\\d{0,2})\\.){3}(?:0|[1-9]\\d{0,2})";
+    private static final String IPV4 = String.join("\\.", Collections.nCopies(4, "(?!0\\d)\\d{1,3}+"));
 
     private static final Pattern BLOCK =
             Pattern.compile("(" + IPV4 + "|[\\da-fA-F]{0,4}:[\\da-fA-F:.]{1,44})(?: ?/ ?(\\d{1,3}))?");
@@ -44,16 +45,12 @@ public final class AddressText {
     }
 
     public static String write(Prefix prefix) {
-        String address = prefix.ipv6() ? ipv6(prefix.address()) : ipv4(prefix.address());
+        String address = prefix.ipv6() ? ipv6(prefix.address()) : ipv4((int) (prefix.high() >>> Integer.SIZE));
         return isOneAddress(prefix) ? address : address + "/" + prefix.length();
     }
 
-    private static String ipv4(byte[] address) {
-        StringJoiner parts = new StringJoiner(".");
-        for (byte part : address) {
-            parts.add(Integer.toString(Byte.toUnsignedInt(part)));
-        }
-        return parts.toString();
+    private static String ipv4(int address) {
+        return (address >>> 24) + "." + (address >>> 16 & 0xff) + "." + (address >>> 8 & 0xff) + "." + (address & 0xff);
     }
 
     /** RFC 5952's short form, which the JDK doesn't write. */

@@ -64,10 +64,15 @@ record Quantity(String typed, String digits, BigDecimal number, String unit) {
     /** A value under its largest multiple, with nothing lost: 1250000 is "1.25", the gap and "M". */
     static String exact(long value, String gap) {
         int power = 0;
-        for (long rest = value; rest >= 1000; rest /= 1000) {
+        long whole = value;
+        for (; whole >= 1000; whole /= 1000) {
             power++;
         }
-        return BigDecimal.valueOf(value, 3 * power).stripTrailingZeros().toPlainString() + gap + SYMBOLS.get(power);
+        boolean isWhole = whole * Math.powExact(1000L, power) == value;
+        String number = isWhole
+                ? Long.toString(whole)
+                : BigDecimal.valueOf(value, 3 * power).stripTrailingZeros().toPlainString();
+        return number + gap + SYMBOLS.get(power);
     }
 
     /** The same, to three digits. */

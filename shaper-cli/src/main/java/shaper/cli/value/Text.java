@@ -7,7 +7,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import shaper.core.rule.InvalidRuleException;
 
 /** Wording that all messages share, and the guard that keeps input from acting on a terminal or a log. */
@@ -16,6 +18,9 @@ public final class Text {
     public static final String NONE = "none";
 
     private static final int MAX_QUOTED_LENGTH = 60;
+
+    /** A report on many rules asks for the same few a million times. */
+    private static final Map<Enum<?>, String> WORDS = new ConcurrentHashMap<>();
 
     private Text() {}
 
@@ -54,7 +59,8 @@ public final class Text {
 
     /** A constant as users type it. */
     public static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return WORDS.computeIfAbsent(
+                constant, key -> key.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 
     /** The constant that was typed, in any case. */
