@@ -1,7 +1,5 @@
 package shaper.core.bucket;
 
-import java.math.BigInteger;
-
 /**
  * A rate of so many units in a period, as a 64.64 fixed-point number of units a nanosecond.
  *
@@ -23,14 +21,23 @@ public final class Refill {
         if (units < 1 || periodNs < 1) {
             throw new IllegalArgumentException("a rate must be positive, not " + units + " in " + periodNs + " ns");
         }
-        BigInteger period = BigInteger.valueOf(periodNs);
         wholePerNs = units / periodNs;
-        fractionPerNs = BigInteger.valueOf(units % periodNs)
-                .shiftLeft(64)
-                .add(period.subtract(BigInteger.ONE))
-                .divide(period)
-                .longValue();
+        fractionPerNs = fraction(units % periodNs, periodNs);
         nsPerUnit = (double) periodNs / units;
+    }
+
+    /** The 64 binary places of a proper fraction, rounded up. By long division, since a packet may be waiting for it. */
+    private static long fraction(long numerator, long denominator) {
+        // As many places at a step as can't overflow the remainder.
+        int most = Long.numberOfLeadingZeros(denominator);
+        long places = 0;
+        long remainder = numerator;
+        for (int left = Long.SIZE; left > 0; left -= most) {
+            int step = Math.min(left, most);
+            places = places << step | Long.divideUnsigned(remainder << step, denominator);
+            remainder = Long.remainderUnsigned(remainder << step, denominator);
+        }
+        return remainder == 0 ? places : places + 1;
     }
 
     /** What is earned in this time, rounded down. It may wrap, so compare results only by their difference. */

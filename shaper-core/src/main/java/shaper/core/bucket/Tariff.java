@@ -19,8 +19,9 @@ public record Tariff(Charge charge, int overheadBytes, boolean matchesByPort) {
     private static final int ETHERNET_WIRE_BYTES = 8 + 4 + 12;
 
     public static Tariff of(Rule rule) {
-        return new Tariff(
+        Tariff tariff = new Tariff(
                 rule.charge(), rule.overheadBytes(), !rule.match().ports().isEmpty());
+        return tariff.isPlain() ? FRAMES : tariff;
     }
 
     /** Whether every packet costs just its {@link Packet#frameBytes}. */

@@ -36,8 +36,8 @@ final class Limits {
 
     private static final Meter[] NO_METERS = {};
 
-    private final List<Limit> limits = new ArrayList<>();
-    private final List<RuleState> states = new ArrayList<>();
+    private final List<Limit> limits = new ArrayList<>(2);
+    private final List<RuleState> states = new ArrayList<>(2);
     private final Meter[] all;
     private final Priority priority;
     private @Nullable Limit guarantee;
@@ -60,8 +60,8 @@ final class Limits {
     }
 
     private void addLimits(Classifier<RuleAccount> matched, Hit<RuleAccount> hit, RuleState state) {
-        for (Scope scope : Scope.values()) {
-            for (Unit unit : Unit.values()) {
+        for (Scope scope : RuleState.SCOPES) {
+            for (Unit unit : RuleState.UNITS) {
                 Meter meter = state.meter(scope, unit);
                 if (meter != null && (scope == Scope.TOTAL || matched.winner(scope, unit) == hit)) {
                     add(new Limit(meter, state, hit.rule(), matched.hostIsSource(hit)));
@@ -86,8 +86,8 @@ final class Limits {
     /** Most such sets are empty or hold every limit, and there can be a policy for each rule, so those are shared. */
     Meter[] meters(Predicate<Limit> wanted) {
         int count = 0;
-        for (Limit limit : limits) {
-            count += wanted.test(limit) ? 1 : 0;
+        for (int i = 0; i < all.length; i++) {
+            count += wanted.test(limits.get(i)) ? 1 : 0;
         }
         if (count == 0 || count == all.length) {
             return count == 0 ? NO_METERS : all;
@@ -105,7 +105,7 @@ final class Limits {
         }
         return stages.isEmpty()
                 ? new Path.Key(List.of(new Path.Stage(unlimited, false)), Priority.NORMAL, null)
-                : new Path.Key(stages, priority, guarantee == null ? null : guarantee.meter());
+                : new Path.Key(List.copyOf(stages), priority, guarantee == null ? null : guarantee.meter());
     }
 
     /** A guarantee means nothing within a total that holds only its own traffic. */

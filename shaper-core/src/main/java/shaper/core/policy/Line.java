@@ -45,7 +45,7 @@ final class Line {
         private long position;
     }
 
-    private final @Nullable Rank[] ranks = new Rank[Priority.values().length];
+    private final @Nullable Rank[] ranks = new Rank[Total.PRIORITIES];
 
     Ticket ticket(Seat seat, Priority priority) {
         Rank rank = ranks[priority.ordinal()];

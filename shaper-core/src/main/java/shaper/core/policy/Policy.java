@@ -1,6 +1,5 @@
 package shaper.core.policy;
 
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import shaper.core.bucket.Meter;
@@ -78,8 +77,11 @@ public final class Policy {
             pieceBytes = Math.min(pieceBytes, meter.pieceBytes());
         }
         headStartBytes = 2 * pieceBytes;
-        countsOnlyFrames = limits.meters(limit -> limit.meter().unit() != Unit.BYTES).length == 0
-                && Arrays.stream(rules).allMatch(RuleState::countsFrames);
+        boolean onlyFrames = limits.meters(limit -> limit.meter().unit() != Unit.BYTES).length == 0;
+        for (RuleState rule : rules) {
+            onlyFrames &= rule.countsFrames();
+        }
+        countsOnlyFrames = onlyFrames;
         perSourceHost = List.of(limits.meters(limit -> limit.is(Scope.PER_HOST) && limit.hostIsSource()));
     }
 

@@ -14,11 +14,12 @@ import shaper.core.rule.Unit;
 
 /** One rule in one engine: its meters and its counters. Only that engine's thread writes it. */
 public final class RuleState {
-    private static final int UNITS = Unit.values().length;
+    static final Scope[] SCOPES = Scope.values();
+    static final Unit[] UNITS = Unit.values();
 
     private final Policies owner;
-    private final @Nullable Meter[] meters = new Meter[Scope.values().length * UNITS];
-    private final @Nullable Total[] totals = new Total[UNITS];
+    private final @Nullable Meter[] meters = new Meter[SCOPES.length * UNITS.length];
+    private final @Nullable Total[] totals = new Total[UNITS.length];
     private Rule rule;
     private Tariff tariff;
     private boolean hasPlainTariff;
@@ -57,11 +58,11 @@ public final class RuleState {
 
     private void tuneMeters() {
         hasPlainTariff = tariff.isPlain();
-        for (Scope scope : Scope.values()) {
-            for (Unit unit : Unit.values()) {
+        for (Scope scope : SCOPES) {
+            for (Unit unit : UNITS) {
                 long rate = rule.rates(scope).get(owner.direction(), unit);
                 Meter meter = rate == 0 ? null : tuned(scope, unit, rate);
-                meters[scope.ordinal() * UNITS + unit.ordinal()] = meter;
+                meters[scope.ordinal() * UNITS.length + unit.ordinal()] = meter;
                 if (scope == Scope.TOTAL && meter == null) {
                     totals[unit.ordinal()] = null;
                 }
@@ -86,7 +87,7 @@ public final class RuleState {
 
     @Nullable
     Meter meter(Scope scope, Unit unit) {
-        return meters[scope.ordinal() * UNITS + unit.ordinal()];
+        return meters[scope.ordinal() * UNITS.length + unit.ordinal()];
     }
 
     /** The queue for a total that the rule has. */

@@ -12,7 +12,7 @@ import shaper.core.rule.Priority;
  * As a heap item, its key is when it next needs the scheduler.
  */
 public final class Total extends MinHeap.Item {
-    private static final int PRIORITIES = Priority.values().length;
+    static final int PRIORITIES = Priority.values().length;
 
     private final @Nullable Meter meter;
     final Line line = new Line();

@@ -32,6 +32,12 @@ class RefillTest {
                 .isEqualTo(rate * seconds);
     }
 
+    @Property(seed = "4")
+    void wholePeriodsOfAnyLengthComeOutWhole(
+            @ForAll @LongRange(min = 1) long units, @ForAll @LongRange(min = 1) long periodNs) {
+        assertThat(new Refill(units, periodNs).unitsIn(periodNs)).isEqualTo(units);
+    }
+
     @Property(seed = "3")
     void aWaitIsNeverTooShortAndHardlyTooLong(
             @ForAll @LongRange(min = 1, max = MAX_RATE) long rate,
