@@ -56,8 +56,7 @@ class OffloadIT extends ShapedLink {
     @Test
     void handOversReorderNothing() {
         near.shaper("set limit --proto udp --total 2gbit");
-        // A veth delivers on the sender's processor, so it would reorder by itself if that changed.
-        link.far().sh("echo 1 > /sys/class/net/" + Pair.DEV + "/queues/rx-0/rps_cpus");
+        receiveOnOneProcessor();
         Running<Transfer> running = link.iperf().udp(200 * MBIT).seconds(4).start();
 
         for (int i = 1; i <= 8; i++) {
@@ -67,6 +66,25 @@ class OffloadIT extends ShapedLink {
 
         assertThat(running.await().reorderedDatagrams()).isZero();
         assertThat(offloaded("out")).isPositive();
+    }
+
+    @Test
+    void aFlowThatHoversAtItsLimitReordersUnderOneInTenThousand() {
+        near.shaper("set limit --proto udp --total " + Surges.LIMIT);
+        receiveOnOneProcessor();
+
+        Surges surges = Surges.send(link);
+
+        long throughDaemon = near.status().requiredAt("/interfaces/0/out/sent").asLong();
+        assertThat(Math.min(offloaded("out"), throughDaemon))
+                .as("packets that went the rarer way")
+                .isGreaterThan(surges.received() / 50);
+        assertThat(surges.reordered() * 10_000).isLessThan(surges.received());
+    }
+
+    /** A veth delivers on the sender's processor, so it would reorder by itself if that changed. */
+    private void receiveOnOneProcessor() {
+        link.far().sh("echo 1 > /sys/class/net/" + Pair.DEV + "/queues/rx-0/rps_cpus");
     }
 
     @Test
