@@ -24,6 +24,7 @@ final class Batch {
     private final Packet[] packets = new Packet[MAX_PACKETS];
     private final FlowKey[] keys = new FlowKey[MAX_PACKETS];
     private final int[] hashes = new int[MAX_PACKETS];
+    private final int[] guesses = new int[MAX_PACKETS];
     private int size;
 
     /** Keeps the compiler from removing the prefetching reads. */
@@ -76,13 +77,18 @@ final class Batch {
         clear();
     }
 
+    /** Each loop is short and has no branch on what it reads, or the processor could not run ahead to the next miss. */
     private void prefetch() {
         long sum = 0;
         for (int i = 0; i < size; i++) {
             sum += flows.prefetch(hashes[i]);
         }
         for (int i = 0; i < size; i++) {
-            sum += flows.prefetchRecord(flows.guess(hashes[i]));
+            guesses[i] = flows.guess(hashes[i]);
+        }
+        boolean mayWait = scheduler.ledger().queued() > 0;
+        for (int i = 0; i < size; i++) {
+            sum += flows.prefetchRecord(guesses[i], mayWait);
         }
         prefetched = sum;
     }

@@ -47,8 +47,8 @@ public final class Flows extends KeyedTable {
     }
 
     /** Reads the lines that a packet needs, so that a batch's cache misses overlap. */
-    public long prefetchRecord(int flow) {
-        return getLong(flow, 0) + getLong(flow, WINDOW_BYTES);
+    public long prefetchRecord(int flow, boolean mayWait) {
+        return getLong(flow, 0) + getLong(flow, WINDOW_BYTES) + getLong(flow, mayWait ? LINKS : 0);
     }
 
     /** None if the record is free. */
