@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Model.ArgSpec;
-import shaper.cli.config.RuleLine;
 import shaper.cli.config.RuleSetCheck;
 import shaper.cli.config.RulesFile;
 import shaper.cli.control.Field;
@@ -44,8 +43,7 @@ final class ApplyCommand extends ChangeCommand {
         try {
             RuleSetCheck.checkNotEmpty(rules, isSet(force));
             if (!isSet(check)) {
-                rules.forEach(rule -> request.add(Field.RULE, RuleLine.write(rule)));
-                return ask(request);
+                return ask(request.addRules(rules));
             }
             RuleSetCheck.check(rules, isSet(force));
         } catch (InvalidRuleException e) {

@@ -3,7 +3,7 @@ package shaper.cli.config;
 import java.util.List;
 import shaper.core.rule.Rule;
 
-/** A whole rule on one line, as the store and the control socket carry it: {@code web dev=eth0 port=80 port=443}. */
+/** A whole rule on one line, as the store keeps it: {@code web dev=eth0 port=80 port=443}. */
 public final class RuleLine {
     private static final List<RuleOption> OPTIONS = List.of(RuleOption.values());
 

@@ -29,8 +29,8 @@ import shaper.core.rule.RuleLimits;
 import shaper.core.rule.Scope;
 
 /**
- * Every option of a rule. The command line, the rules file, export, the control socket and the store all take their
- * names and values from here, so an option added here is in all of them.
+ * Every option of a rule. The command line, the rules file, export and the store all take their names and values from
+ * here, so an option added here is in all of them.
  */
 public enum RuleOption {
     DEV(Kind.SINGLE, "DEV", "The interface. Default: the daemon's, else the one with the default route."),

@@ -1,12 +1,12 @@
 package shaper.cli.control;
 
-/** The parts of a request. Values cross the socket as text, and the daemon checks them all again. */
+/** The parts of a request. All but rules cross the socket as text, and the daemon checks them all again. */
 public enum Field {
     /** Of a rule. */
     NAME,
     /** An option of {@code set}, as {@code key=value}. */
     OPTION,
-    /** A rule of a file, as one line. */
+    /** A rule of a file, as a {@link PackedRule}. */
     RULE,
     FOR,
     FORCE,

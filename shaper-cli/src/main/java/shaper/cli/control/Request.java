@@ -15,13 +15,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import shaper.cli.value.Text;
 import shaper.core.rule.InvalidRuleException;
+import shaper.core.rule.Rule;
 import shaper.core.rule.RuleLimits;
 
 /**
  * One question or change, which is all that a connection carries.
  *
  * <pre>
- * "shp1"  verb:u8  count:i32  count x (field:u8  length:i32  UTF-8)
+ * "shp2"  verb:u8  count:i32  count x (field:u8  length:i32  UTF-8, or a packed rule)
  * </pre>
  *
  * Verbs and fields go by ordinal, so new ones are added at the end.
@@ -33,12 +34,13 @@ public final class Request {
     public static final int MAX_BYTES = 1 << 20;
 
     private static final int MAX_TOP = 10_000;
-    private static final int MAGIC = 0x73687031;
+    private static final int MAGIC = 0x73687032;
     private static final int MAX_VALUES = RuleLimits.MAX_RULES + 16;
     private static final int VALUE_HEADER_BYTES = 5;
 
     private final Verb verb;
     private final Map<Field, List<String>> fields = new EnumMap<>(Field.class);
+    private final List<Rule> rules = new ArrayList<>();
 
     public Request(Verb verb) {
         this.verb = verb;
@@ -54,6 +56,11 @@ public final class Request {
 
     public Request addAll(Field field, List<String> values) {
         values.forEach(value -> add(field, value));
+        return this;
+    }
+
+    public Request addRules(List<Rule> more) {
+        rules.addAll(more);
         return this;
     }
 
@@ -73,6 +80,10 @@ public final class Request {
         return fields.getOrDefault(field, List.of());
     }
 
+    public List<Rule> rules() {
+        return rules;
+    }
+
     public Optional<String> value(Field field) {
         return all(field).stream().findFirst();
     }
@@ -88,16 +99,22 @@ public final class Request {
     public void writeTo(DataOutputStream out) throws IOException {
         out.writeInt(MAGIC);
         out.writeByte(verb.ordinal());
-        out.writeInt(fields.values().stream().mapToInt(List::size).sum());
+        out.writeInt(fields.values().stream().mapToInt(List::size).sum() + rules.size());
         for (Map.Entry<Field, List<String>> field : fields.entrySet()) {
             for (String value : field.getValue()) {
-                byte[] bytes = value.getBytes(UTF_8);
-                out.writeByte(field.getKey().ordinal());
-                out.writeInt(bytes.length);
-                out.write(bytes);
+                writeValue(out, field.getKey(), value.getBytes(UTF_8));
             }
         }
+        for (Rule rule : rules) {
+            writeValue(out, Field.RULE, PackedRule.pack(rule));
+        }
         out.flush();
+    }
+
+    private static void writeValue(DataOutputStream out, Field field, byte[] value) throws IOException {
+        out.writeByte(field.ordinal());
+        out.writeInt(value.length);
+        out.write(value);
     }
 
     /** Reads up to the verb, which is enough to turn down a peer that may not use it. */
@@ -130,9 +147,18 @@ public final class Request {
             if (value.length < length) {
                 throw new EOFException();
             }
-            request.add(field, new String(value, UTF_8));
+            request.take(field, value);
         }
         return request;
+    }
+
+    private void take(Field field, byte[] value) throws ProtocolException {
+        if (field == Field.RULE) {
+            rules.add(PackedRule.unpack(
+                    value, rules.isEmpty() ? "" : rules.getLast().dev()));
+        } else {
+            add(field, new String(value, UTF_8));
+        }
     }
 
     static <T> T constant(T[] constants, int ordinal) throws ProtocolException {
@@ -142,7 +168,7 @@ public final class Request {
         return constants[ordinal];
     }
 
-    private static ProtocolException foreign() {
+    static ProtocolException foreign() {
         return new ProtocolException("the command and the daemon don't speak the same protocol; restart the daemon");
     }
 }

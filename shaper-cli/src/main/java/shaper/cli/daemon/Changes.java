@@ -9,7 +9,6 @@ import shaper.cli.book.Editor;
 import shaper.cli.book.Network;
 import shaper.cli.book.RuleChange;
 import shaper.cli.config.RuleEdit;
-import shaper.cli.config.RuleLine;
 import shaper.cli.config.RuleSetCheck;
 import shaper.cli.control.Field;
 import shaper.cli.control.Peer;
@@ -46,7 +45,7 @@ record Changes(Editor editor, Network network, InstantSource clock, Consumer<Str
     }
 
     void apply(Request request, Peer peer, Reply reply) throws IOException {
-        List<Rule> rules = request.all(Field.RULE).stream().map(RuleLine::read).toList();
+        List<Rule> rules = request.rules();
         RuleSetCheck.checkNotEmpty(rules, request.has(Field.FORCE));
         boolean dryRun = request.has(Field.DRY_RUN);
         ChangeReport report = report(editor.apply(rules, terms(request), dryRun));

@@ -8,6 +8,7 @@ import shaper.core.rule.RuleLimits;
 /** Numbers of bytes, and a burst, which is one of those or a time. */
 public final class SizeText {
     private static final Pattern UNIT = Pattern.compile("(?i)" + Quantity.MULTIPLE + "(b|bytes?|)");
+    private static final Pattern MINUTES_OR_MEGA = Pattern.compile("[\\d. ]*[mM]");
     private static final String BURST = "a size or a time; write one like 1MB or 200ms";
 
     private SizeText() {}
@@ -19,7 +20,7 @@ public final class SizeText {
     }
 
     public static Burst readBurst(String typed) {
-        if (TimeText.endsInUnit(typed) && !typed.matches("[\\d. ]*[mM]")) {
+        if (TimeText.endsInUnit(typed) && !MINUTES_OR_MEGA.matcher(typed).matches()) {
             return new Burst.Time(TimeText.readNs(typed));
         }
         return new Burst.Size(read(Quantity.read(typed, BURST), BURST, 1, RuleLimits.MAX_BURST_BYTES));

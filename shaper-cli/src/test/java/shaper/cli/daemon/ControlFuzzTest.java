@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import shaper.cli.Mutations;
 import shaper.cli.book.Editor;
 import shaper.cli.book.RuleBook;
+import shaper.cli.config.RuleLine;
 import shaper.cli.control.Exchange;
 import shaper.cli.control.Field;
 import shaper.cli.control.Peer;
@@ -38,7 +39,8 @@ class ControlFuzzTest {
                                 .addAll(Field.OPTION, List.of("addr=10.0.0.0/8,fd00::1", "min=2mbit", "burst=1ms"))
                                 .add(Field.FOR, "1h30m"),
                         new Request(Verb.RM).add(Field.NAME, "a"),
-                        new Request(Verb.APPLY).add(Field.RULE, "c dev=lan0 port=1-9 proto=udp exempt=true"),
+                        new Request(Verb.APPLY)
+                                .addRules(List.of(RuleLine.read("c dev=lan0 addr=::1 port=1-9 proto=udp total=1mbit"))),
                         new Request(Verb.STATUS)
                                 .add(Field.SORT, "rate")
                                 .add(Field.TOP, "1")

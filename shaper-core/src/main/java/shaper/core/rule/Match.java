@@ -1,5 +1,6 @@
 package shaper.core.rule;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.BiPredicate;
 
@@ -55,8 +56,6 @@ public record Match(List<Prefix> addresses, List<PortRange> ports, List<Integer>
             throw new InvalidRuleException(option + " has " + entries.size() + " entries and the limit is "
                     + RuleLimits.MAX_LIST_LENGTH + "; use wider blocks or several rules");
         }
-        return entries.size() < 2
-                ? List.copyOf(entries)
-                : List.copyOf(entries.stream().distinct().toList());
+        return List.copyOf(entries.size() < 2 ? entries : new LinkedHashSet<>(entries));
     }
 }
