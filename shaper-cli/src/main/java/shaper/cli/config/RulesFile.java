@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -69,9 +68,7 @@ public final class RulesFile {
                                 + ", and a rule's keys go under [rule.NAME]");
             }
         }
-        String dev = root.has(devKey)
-                ? located(List.of(devKey), "dev: ", () -> MatchText.readDev(Text.trim(scalar(root.get(devKey)))))
-                : "";
+        String dev = root.has(devKey) ? dev(root.get(devKey)) : "";
         JsonNode tables = root.path(RULES_KEY);
         if (!tables.isMissingNode() && !tables.isObject()) {
             throw errors.at(List.of(RULES_KEY), "start each rule with [rule.NAME]");
@@ -80,9 +77,11 @@ public final class RulesFile {
             throw errors.whole("has " + Text.count(tables.size(), "rule") + ", and the limit is "
                     + Text.count(RuleLimits.MAX_RULES, "rule"));
         }
-        List<Rule> rules = new ArrayList<>(tables.size());
-        tables.properties().forEach(table -> rules.add(rule(table.getKey(), table.getValue(), dev)));
-        return rules;
+        // Each rule is read by itself, so a large file can use every processor. The first fault is still the one named.
+        List<Supplier<Rule>> outcomes = List.copyOf(tables.properties()).parallelStream()
+                .map(table -> outcome(table.getKey(), table.getValue(), dev))
+                .toList();
+        return outcomes.stream().map(Supplier::get).toList();
     }
 
     /** A refusal made elsewhere, with the line of the rule that it blames, if any. */
@@ -92,32 +91,44 @@ public final class RulesFile {
                 .orElse(message);
     }
 
-    private Rule rule(String name, JsonNode table, String dev) {
+    /** Gives the rule, or throws its fault. Finding a fault's line takes long, so that waits until it is asked for. */
+    private Supplier<Rule> outcome(String name, JsonNode table, String dev) {
         List<String> path = List.of(RULES_KEY, name);
         try {
             Rule.checkName(name);
         } catch (InvalidRuleException e) {
-            throw errors.at(path, "rule " + Text.quote(name) + ": " + e.getMessage());
+            return fault(path, "rule " + Text.quote(name) + ": " + e.getMessage());
         }
         if (!table.isObject()) {
-            throw errors.at(path, "start each rule with [rule.NAME], and put its keys below that");
+            return fault(path, "start each rule with [rule.NAME], and put its keys below that");
         }
-        String context = "rule " + name + ": ";
         RuleEdit edit = new RuleEdit();
         for (Map.Entry<String, JsonNode> entry : table.properties()) {
-            located(
-                    List.of(RULES_KEY, name, entry.getKey()),
-                    context,
-                    () -> edit.put(RuleOption.withKey(entry.getKey()), values(entry.getValue())));
+            try {
+                edit.put(RuleOption.withKey(entry.getKey()), values(entry.getValue()));
+            } catch (InvalidRuleException e) {
+                return fault(List.of(RULES_KEY, name, entry.getKey()), "rule " + name + ": " + e.getMessage());
+            }
         }
-        return located(path, context, () -> edit.create(name, dev));
+        try {
+            Rule rule = edit.create(name, dev);
+            return () -> rule;
+        } catch (InvalidRuleException e) {
+            return fault(path, "rule " + name + ": " + e.getMessage());
+        }
     }
 
-    private <T> T located(List<String> path, String context, Supplier<T> reader) {
+    private Supplier<Rule> fault(List<String> path, String message) {
+        return () -> {
+            throw errors.at(path, message);
+        };
+    }
+
+    private String dev(JsonNode value) {
         try {
-            return reader.get();
+            return MatchText.readDev(Text.trim(scalar(value)));
         } catch (InvalidRuleException e) {
-            throw errors.at(path, context + e.getMessage());
+            throw errors.at(List.of(RuleOption.DEV.key()), "dev: " + e.getMessage());
         }
     }
 
