@@ -1,6 +1,7 @@
 package shaper.bench.rig;
 
 import java.time.Duration;
+import java.util.EnumSet;
 import shaper.bench.report.Samples;
 
 /** What can stand between the sender and its link. */
@@ -9,6 +10,7 @@ public enum Contender {
     NO_OFFLOAD("shaper --no-offload"),
     BARE("bare link"),
     RELAY("relay"),
+    TWO_WAY_RELAY("two-way relay"),
     TBF("tbf"),
     DEFAULT_HTB("default htb"),
     TUNED_HTB("tuned htb");
@@ -21,7 +23,8 @@ public enum Contender {
 
     /** How long traffic runs before its steady state is measured. A new JVM is compiling its packet path till then. */
     public Duration warmUp() {
-        return Duration.ofMillis(this == SHAPER || this == NO_OFFLOAD || this == RELAY ? 2500 : 500);
+        return Duration.ofMillis(
+                EnumSet.of(SHAPER, NO_OFFLOAD, RELAY, TWO_WAY_RELAY).contains(this) ? 2500 : 500);
     }
 
     public String label() {

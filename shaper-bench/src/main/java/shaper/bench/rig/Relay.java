@@ -2,8 +2,10 @@ package shaper.bench.rig;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import shaper.core.rule.Direction;
 import shaper.core.rule.Match;
 import shaper.lab.Host;
@@ -20,7 +22,7 @@ import shaper.linux.link.Netlink;
 import shaper.linux.tap.Tap;
 
 /**
- * The ceiling of the TAP path: shaper's own diversion of outgoing packets, with each one written straight back. It
+ * The ceiling of the TAP path: shaper's own diversion of packets, with each one written straight back. It
  * runs until it is ended, and is cleared away with its namespace.
  */
 public final class Relay {
@@ -30,40 +32,60 @@ public final class Relay {
 
     private Relay() {}
 
-    static void start(Host host) {
-        String classPath = System.getProperty("java.class.path");
+    static void start(Host host, Direction... directions) {
+        Stream<String> java = Jvm.DAEMON
+                .command(
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Relay.class.getName())
+                .stream();
         host.start(
                         Map.of(),
-                        Jvm.DAEMON.command(
-                                "--enable-native-access=ALL-UNNAMED", "-cp", classPath, Relay.class.getName()))
+                        Stream.concat(java, Stream.of(directions).map(Direction::name))
+                                .toList())
                 .awaitOutput(READY);
     }
 
+    /** Takes the directions to divert. */
     public static void main(String[] arguments) throws IOException {
         try (Netlink netlink = new Netlink();
-                Programs programs = new Programs();
-                Tap tap = Tap.create(netlink, "relay", Ring.PACKETS, "the benchmark's relay")) {
+                Programs programs = new Programs()) {
             Link link = new Links(netlink).find(Pair.DEV).orElseThrow();
             programs.serve(link);
-            Ring ring = programs.ring(Direction.OUT, tap.index());
             Attacher attacher = Attacher.probe(netlink, false);
-            attacher.attach(tap.index(), Direction.IN, programs.returnFd(Direction.OUT));
-            attacher.attach(link.index(), Direction.OUT, programs.divertFd(Direction.OUT));
+            List<Side> sides = new ArrayList<>();
+            for (String name : arguments) {
+                Direction direction = Direction.valueOf(name);
+                Tap tap = Tap.create(netlink, "relay" + name, Ring.PACKETS, "the benchmark's relay");
+                sides.add(new Side(tap, programs.ring(direction, tap.index())));
+                attacher.attach(tap.index(), Direction.IN, programs.returnFd(direction));
+                attacher.attach(link.index(), direction, programs.divertFd(direction));
+            }
             programs.filter(FilterId.LIVE).add(List.of(Match.ALL));
             Scheduling.favourThisThread();
             System.out.println(READY);
-            relay(tap, ring);
+            relay(sides.toArray(Side[]::new));
         }
     }
 
-    private static void relay(Tap tap, Ring ring) throws IOException {
+    private static void relay(Side[] sides) throws IOException {
         long buffer = Arena.global().allocate(BUFFER_BYTES).address();
-        PollSet input = new PollSet(tap.fd());
+        PollSet inputs =
+                new PollSet(Stream.of(sides).mapToInt(side -> side.tap.fd()).toArray());
         while (true) {
-            ring.divertUntil(System.nanoTime() + 5 * HEARTBEAT_NS);
-            input.await(HEARTBEAT_NS);
+            for (int i = 0; i < sides.length; i++) {
+                sides[i].ring.divertUntil(System.nanoTime() + 5 * HEARTBEAT_NS);
+                sides[i].pass(buffer, inputs.isReady(i));
+            }
+            inputs.await(HEARTBEAT_NS);
+        }
+    }
+
+    private record Side(Tap tap, Ring ring) {
+        void pass(long buffer, boolean readable) {
             int backlog = ring.backlog();
-            for (int left = Math.max(backlog, 1); left > 0; left--) {
+            for (int left = Math.max(backlog, readable ? 1 : 0); left > 0; left--) {
                 int length = tap.read(buffer, BUFFER_BYTES);
                 if (length > 0) {
                     tap.write(buffer, length);

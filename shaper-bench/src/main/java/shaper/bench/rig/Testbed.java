@@ -1,6 +1,7 @@
 package shaper.bench.rig;
 
 import java.time.Duration;
+import shaper.core.rule.Direction;
 import shaper.lab.Host;
 import shaper.lab.Job;
 import shaper.lab.Lab;
@@ -34,7 +35,7 @@ public final class Testbed implements AutoCloseable {
         return link.near();
     }
 
-    /** Puts all that the near end sends under one limit. The bare link and the relay have none. */
+    /** Puts all that the near end sends under one limit. The bare link and the relays have none. */
     public void limit(Contender contender, long bitsPerSecond) {
         switch (contender) {
             case SHAPER, NO_OFFLOAD -> {
@@ -42,7 +43,8 @@ public final class Testbed implements AutoCloseable {
                 near().shaper("set all --total out=" + bitsPerSecond + "bit");
             }
             case BARE -> {}
-            case RELAY -> Relay.start(near());
+            case RELAY -> Relay.start(near(), Direction.OUT);
+            case TWO_WAY_RELAY -> Relay.start(near(), Direction.IN, Direction.OUT);
             case TBF -> tc(Tc.tbf(bitsPerSecond));
             case DEFAULT_HTB -> tc(Tc.defaultHtb(bitsPerSecond));
             case TUNED_HTB -> tc(Tc.tunedHtb(bitsPerSecond));

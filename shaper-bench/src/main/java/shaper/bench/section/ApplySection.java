@@ -55,6 +55,14 @@ final class ApplySection implements Section {
                 }
             }
         }
+        if (effort == Effort.FULL) {
+            try (Testbed bed = new Testbed()) {
+                bed.startDaemon();
+                String arguments = bed.applyArguments(Guests.variedRules(MANY));
+                double ms = Stopwatch.ms(() -> bed.near().shaper(arguments));
+                samples.add(TIME, Numbers.count(MANY, "varied rule"), SHAPER.label(), ms / 1e3);
+            }
+        }
         try (Testbed bed = new Testbed()) {
             String batch = Tc.hashedHtb(SOME);
             samples.add(TIME, Numbers.count(SOME, "rule"), TC, Stopwatch.ms(() -> bed.tc(batch)) / 1e3);

@@ -5,9 +5,11 @@ import static shaper.bench.rig.Contender.NO_OFFLOAD;
 import static shaper.bench.rig.Contender.RELAY;
 import static shaper.bench.rig.Contender.SHAPER;
 import static shaper.bench.rig.Contender.TUNED_HTB;
+import static shaper.bench.rig.Contender.TWO_WAY_RELAY;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleConsumer;
 import shaper.bench.report.Metric;
 import shaper.bench.report.Numbers;
 import shaper.bench.report.Samples;
@@ -26,28 +28,33 @@ final class ThroughputSection implements Section {
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        for (Contender contender : List.of(SHAPER, BARE, NO_OFFLOAD, RELAY, TUNED_HTB)) {
+        for (Contender contender : effort.pick(
+                List.of(SHAPER, BARE, NO_OFFLOAD, RELAY, TWO_WAY_RELAY, TUNED_HTB),
+                List.of(SHAPER, BARE, NO_OFFLOAD, RELAY))) {
             try (Testbed bed = new Testbed()) {
                 bed.limit(contender, FAR_ABOVE);
-                samples.add(RATE, MATCHED, contender.label(), gigabitsPerSecond(bed, contender, effort));
+                transfers(bed, contender, effort, rate -> samples.add(RATE, MATCHED, contender.label(), rate));
             }
         }
         String unmatched = "Matching none of " + Numbers.count(effort.manyRules(), "rule");
         try (Testbed bed = new Testbed()) {
-            samples.add(RATE, unmatched, BARE.label(), gigabitsPerSecond(bed, BARE, effort));
+            transfers(bed, BARE, effort, rate -> samples.add(RATE, unmatched, BARE.label(), rate));
             bed.startDaemon();
             bed.apply(Guests.rules(effort.manyRules()));
-            samples.add(RATE, unmatched, SHAPER.label(), gigabitsPerSecond(bed, BARE, effort));
+            transfers(bed, BARE, effort, rate -> samples.add(RATE, unmatched, SHAPER.label(), rate));
         }
     }
 
-    private static double gigabitsPerSecond(Testbed bed, Contender carrier, Effort effort) {
-        double fromSeconds = carrier.warmUp().toMillis() / 1e3;
-        int seconds =
-                (int) carrier.warmUp().plus(effort.trial()).plusMillis(500).toSeconds();
-        Received received =
-                bed.link().iperf().largeBlocks().seconds(seconds).run().received();
-        return received.steady().between(fromSeconds, seconds).bitsPerSecond() / 1e9;
+    /** Many short ones, since a transfer keeps the speed that goes with where the scheduler first put its two ends. */
+    private static void transfers(Testbed bed, Contender carrier, Effort effort, DoubleConsumer gigabitsPerSecond) {
+        transfer(bed, (int) Math.max(carrier.warmUp().toSeconds(), 1));
+        for (int left = effort.pick(5, 1); left > 0; left--) {
+            gigabitsPerSecond.accept(transfer(bed, 1).steady().bitsPerSecond() / 1e9);
+        }
+    }
+
+    private static Received transfer(Testbed bed, int seconds) {
+        return bed.link().iperf().largeBlocks().seconds(seconds).run().received();
     }
 
     @Override
