@@ -171,6 +171,7 @@ final class Lane implements AutoCloseable {
 
     @Override
     public void close() {
+        engine.retire();
         if (batch != null) {
             batch.close();
         }

@@ -12,6 +12,8 @@ import shaper.core.rule.Unit;
  * plus at most 10 ms of catch-up after the daemon ran late. A change of rate rebases the clock and touches no bucket.
  */
 public final class Meter {
+    private static final long LONG_REST_NS = 86_400 * Refill.SECOND_NS;
+
     private final int id;
     private final Scope scope;
     private final Unit unit;
@@ -34,6 +36,7 @@ public final class Meter {
 
     // The clock stands still for a whole batch, so these are worked out once for all of it.
     private long readAtTick;
+    private long readAtNs;
     private long earned;
     private long catchUp;
 
@@ -49,6 +52,7 @@ public final class Meter {
         isPerFlow = scope == Scope.PER_FLOW;
         isPerHost = scope == Scope.PER_HOST;
         unitIndex = unit.ordinal();
+        readAtNs = clock.nowNs();
         setTariff(tariff);
         setAllowance(allowance);
     }
@@ -122,6 +126,7 @@ public final class Meter {
 
     /** The only bucket of a total or a guarantee. */
     public long sharedWord() {
+        earned();
         return withReserve(sharedWord, sharedReserved);
     }
 
@@ -169,8 +174,13 @@ public final class Meter {
     }
 
     private void readClock() {
+        long idleNs = clock.nowNs() - readAtNs;
+        // At the highest rates the count wraps in months, and would then show a full bucket as deep in debt.
+        boolean hasRested = idleNs > LONG_REST_NS && idleNs > refill.nsFor(Bucket.debt(sharedWord, earned));
         readAtTick = clock.ticks();
-        earned = baseUnits + refill.unitsIn(clock.nowNs() - baseNs);
+        readAtNs = clock.nowNs();
+        earned = baseUnits + refill.unitsIn(readAtNs - baseNs);
+        sharedWord = hasRested ? earned - catchUpWindow - 1 : sharedWord;
         catchUp = refill.unitsIn(clock.catchUpNs());
     }
 

@@ -136,6 +136,11 @@ public final class Engine {
         dueNs = NEVER;
     }
 
+    /** Has the rules no longer count this engine's flows. Call it once the engine will never run again. */
+    public void retire() {
+        tracker.policies.retire();
+    }
+
     /** Any thread may call this. The figures are read without holding up the engine, so they may be a batch apart. */
     public EngineCounters counters() {
         Ledger ledger = scheduler.ledger();

@@ -41,6 +41,7 @@ public final class Policies {
     private RuleIndex<RuleAccount> rules = RuleIndex.empty();
     private int generation = 1;
     private int lastMeterId;
+    private volatile boolean retired;
 
     public Policies(Direction direction, EngineClock clock, Memory memory, int capacity) {
         this.direction = direction;
@@ -132,6 +133,15 @@ public final class Policies {
         }
         state.follow(hit.rule());
         return state;
+    }
+
+    /** Says that the engine has ended, and its flows with it. Its rules may wait on for their interface. */
+    public void retire() {
+        retired = true;
+    }
+
+    boolean isRetired() {
+        return retired;
     }
 
     Direction direction() {

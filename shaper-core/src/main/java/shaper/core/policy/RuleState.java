@@ -130,6 +130,7 @@ public final class RuleState {
     }
 
     RuleCounters counters() {
-        return new RuleCounters(bytes, packets, dropped, ecnMarked, flows, flows == 0 ? 0 : queueDelayNs);
+        int held = owner.isRetired() ? 0 : flows;
+        return new RuleCounters(bytes, packets, dropped, ecnMarked, held, held == 0 ? 0 : queueDelayNs);
     }
 }

@@ -100,6 +100,18 @@ class MeterTest {
         assertThat(drain(meter, meter.earned() - 1)).isEqualTo(depth);
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {2, 106, 150, 400})
+    void aTotalAtTheHighestRateIsFullAfterAnyRest(long days) {
+        Allowance allowance = Allowance.of(Unit.PACKETS, Unit.PACKETS.maxPerSecond(), null, false);
+        Meter meter = new Meter(1, Scope.TOTAL, Unit.PACKETS, clock, allowance, Tariff.FRAMES);
+        meter.setSharedWord(meter.charged(meter.sharedWord(), meter.depth()));
+
+        pass(days * 86_400 * SECOND_NS);
+
+        assertThat(meter.tokens(meter.sharedWord())).isEqualTo(meter.depth());
+    }
+
     private static long drain(Meter meter, long from) {
         long sent = 0;
         for (long word = from; meter.shortfall(word, 100) <= 0; word = meter.charged(word, 100)) {

@@ -127,6 +127,7 @@ class InterfacesIT extends ShapedLink {
 
         near.sh("ip link set late0 down; ip link set late0 name other0; ip link set other0 up");
         Wait.until("the rule waits again", () -> state().equals("waiting"));
+        assertThat(counter("late", "out", "flows")).isZero();
         assertThat(near.sh("ip link; tc qdisc")).doesNotContain("alias shaper:", "clsact");
 
         near.sh("ip link set other0 down; ip link set other0 name late0; ip link set late0 up");
