@@ -66,7 +66,7 @@ static void ffi(void) {
     class = "ffi.Syscall";
     IS(READ, SYS_read); IS(WRITE, SYS_write); IS(CLOSE, SYS_close); IS(MMAP, SYS_mmap); IS(MUNMAP, SYS_munmap);
     IS(IOCTL, SYS_ioctl); IS(MADVISE, SYS_madvise); IS(SOCKET, SYS_socket); IS(SENDTO, SYS_sendto);
-    IS(BIND, SYS_bind); IS(SOCKETPAIR, SYS_socketpair);
+    IS(BIND, SYS_bind); IS(SOCKETPAIR, SYS_socketpair); IS(MPROTECT, SYS_mprotect);
     IS(GETEUID, SYS_geteuid); IS(SETPRIORITY, SYS_setpriority); IS(PRCTL, SYS_prctl);
     IS(OPENAT, SYS_openat); IS(PPOLL, SYS_ppoll); IS(EVENTFD2, SYS_eventfd2); IS(MEMFD_CREATE, SYS_memfd_create);
     IS(IO_URING_SETUP, SYS_io_uring_setup); IS(IO_URING_ENTER, SYS_io_uring_enter);
@@ -79,7 +79,7 @@ static void ffi(void) {
     IS(PROT_READ_WRITE, PROT_READ | PROT_WRITE); SAME(MAP_SHARED);
     class = "ffi.SparseMemory";
     SAME(MAP_PRIVATE); SAME(MAP_FIXED); SAME(MAP_ANONYMOUS); SAME(MAP_NORESERVE); SAME(MFD_CLOEXEC);
-    SAME(MADV_DONTNEED); SAME(MADV_HUGEPAGE); SAME(MADV_NOHUGEPAGE);
+    SAME(PROT_READ); SAME(MADV_HUGEPAGE); SAME(MADV_NOHUGEPAGE);
     class = "ffi.PollSet";
     SIZE(TIMESPEC_BYTES, timespec); SIZE(POLLFD_BYTES, pollfd); AT(EVENTS_OFFSET, pollfd, events);
     AT(REVENTS_OFFSET, pollfd, revents); SAME(POLLIN);

@@ -2,7 +2,6 @@ package shaper.cli.control;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -98,14 +97,11 @@ public final class ControlServer implements Closeable {
         Files.delete(socket);
     }
 
-    /** The build unpacks the stub beside the jars. */
+    /** The build unpacks the stub beside the jar. A class from the start-up cache knows only where that was built. */
     private static String stubFolder() {
-        String jar = ControlServer.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
+        return Path.of(System.getProperty("java.class.path"))
+                .resolveSibling("jni")
                 .toString();
-        return Path.of(URI.create(jar)).resolveSibling("jni").toString();
     }
 
     private void accept(Exchange.Handler handler) {

@@ -66,16 +66,19 @@ public final class Datapath implements AutoCloseable {
         this.options = options;
         this.log = log;
         loops = new LoopPool(onFatal);
-        Thread.ofPlatform().name("shaper-warm-up").daemon().start(() -> warmUp(onFatal));
+        Thread.ofPlatform().name("shaper-warm-up").daemon().start(this::warmUp);
         kernel = Kernel.open();
         watcher = new LinkWatcher(this::followLinks, onFatal);
     }
 
-    private void warmUp(Consumer<Throwable> onFatal) {
+    /** Shaping works without it, so no fault in it ends the daemon. */
+    private void warmUp() {
+        Consumer<Throwable> warn =
+                cause -> log.accept("warning: the first fast transfer may fall short, as the warm-up failed: " + cause);
         try {
-            WarmUp.run(options.offload(), () -> loops.receivedPackets() < PACKETS_TO_END_WARM_UP, onFatal);
-        } catch (IOException | UncheckedIOException e) {
-            log.accept("warning: the first fast transfer may be slow, as there was no warm-up: " + e.getMessage());
+            WarmUp.run(options.offload(), () -> loops.receivedPackets() < PACKETS_TO_END_WARM_UP, warn);
+        } catch (IOException | RuntimeException e) {
+            warn.accept(e);
         }
     }
 

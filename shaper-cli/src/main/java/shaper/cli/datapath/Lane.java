@@ -106,7 +106,6 @@ final class Lane implements AutoCloseable {
     }
 
     private boolean send(int offset, int length) {
-        pace.sent(length);
         if (batch != null && length <= TapBatch.SMALL_FRAME_BYTES) {
             batch.write(buffer, offset, length);
             return true;
@@ -128,7 +127,7 @@ final class Lane implements AutoCloseable {
 
     /** Whether a fast queue is due again as soon as the engine ever asks. Call it after each turn's work. */
     boolean isStreamingFromQueue(long nowNs) {
-        return pace.isFast(nowNs) && engine.hasQueued() && dueNs - nowNs <= Engine.MIN_SLEEP_NS;
+        return pace.isFast(engine.releasedBytes(), nowNs) && engine.hasQueued() && dueNs - nowNs <= Engine.MIN_SLEEP_NS;
     }
 
     void install(RuleIndex<RuleAccount> rules) {

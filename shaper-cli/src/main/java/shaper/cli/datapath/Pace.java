@@ -1,23 +1,19 @@
 package shaper.cli.datapath;
 
-/** Tells whether a lane has lately been sending at 2 Gbit/s or more. */
+/** Tells whether a count of bytes has lately been growing at 2 Gbit/s or more. */
 final class Pace {
     private static final long STRETCH_BYTES = 500_000;
     private static final long STRETCH_NS = 2_000_000;
 
-    private long bytes;
+    private long startBytes;
     private long startNs;
     private boolean wasFast;
 
-    void sent(int length) {
-        bytes += length;
-    }
-
-    boolean isFast(long nowNs) {
+    boolean isFast(long bytes, long nowNs) {
         boolean inTime = nowNs - startNs <= STRETCH_NS;
-        if (bytes >= STRETCH_BYTES || !inTime) {
+        if (bytes - startBytes >= STRETCH_BYTES || !inTime) {
             wasFast = inTime;
-            bytes = 0;
+            startBytes = bytes;
             startNs = nowNs;
         }
         return wasFast;

@@ -57,7 +57,7 @@ public final class WarmUp {
      * Takes about three seconds unless it stops being wanted, and returns what the engine did. It needs no privileges,
      * and touches no interface.
      */
-    public static EngineCounters run(boolean offload, BooleanSupplier isWanted, Consumer<Throwable> onFatal)
+    public static EngineCounters run(boolean offload, BooleanSupplier isWanted, Consumer<Throwable> onFault)
             throws IOException {
         List<Tap> ends = Tap.standIns();
         try (Tap nearEnd = ends.getFirst();
@@ -66,7 +66,7 @@ public final class WarmUp {
             WarmUp warmUp = new WarmUp(farEnd, memory.allocate(Engine.RECEIVE_BYTES));
             EngineConfig config = new EngineConfig(Direction.OUT, Ring.CARRIER_BYTES, MAX_FLOWS, 1);
             try (Lane lane = new Lane(nearEnd, warmUp.divert.ring(), config, memory, offload);
-                    PacketLoop loop = new PacketLoop("shaper-warm-loop", onFatal)) {
+                    PacketLoop loop = new PacketLoop("shaper-warm-loop", onFault)) {
                 loop.add(lane);
                 for (int phase = 0; phase < PHASES && isWanted.getAsBoolean(); phase++) {
                     warmUp.runPhase(phase, loop, lane);

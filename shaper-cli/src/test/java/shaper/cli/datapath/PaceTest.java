@@ -8,6 +8,7 @@ class PaceTest {
     private static final long TURN_NS = 200_000;
 
     private final Pace pace = new Pace();
+    private long bytes;
     private long nowNs = 1_000_000_000;
 
     @Test
@@ -22,15 +23,15 @@ class PaceTest {
     @Test
     void aPauseEndsIt() {
         fastTurnsOf100(10);
-        assertThat(pace.isFast(nowNs + 100 * TURN_NS)).isFalse();
+        assertThat(pace.isFast(bytes, nowNs + 100 * TURN_NS)).isFalse();
     }
 
     private int fastTurnsOf100(int gigabitsPerSecond) {
         int fast = 0;
         for (int turn = 0; turn < 100; turn++) {
             nowNs += TURN_NS;
-            pace.sent((int) (gigabitsPerSecond * TURN_NS / Byte.SIZE));
-            fast += pace.isFast(nowNs) ? 1 : 0;
+            bytes += gigabitsPerSecond * TURN_NS / Byte.SIZE;
+            fast += pace.isFast(bytes, nowNs) ? 1 : 0;
         }
         return fast;
     }

@@ -109,6 +109,11 @@ public final class Engine {
         return Math.max(Math.min(dueNs, choresNs), nowNs + MIN_SLEEP_NS);
     }
 
+    /** About how many bytes have left its queues, as opposed to passing at once. */
+    public long releasedBytes() {
+        return scheduler.ledger().releasedBytes();
+    }
+
     public boolean hasQueued() {
         return scheduler.ledger().queued() > 0;
     }

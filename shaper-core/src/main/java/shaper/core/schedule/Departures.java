@@ -55,16 +55,18 @@ final class Departures {
         staleBeforeNs = clock.nowNs();
     }
 
-    void release() {
+    /** Returns about how many bytes it sent. */
+    long release() {
         turns.wake(MAX_STEPS);
         long bytes = 0;
         for (int step = 0; step < MAX_STEPS && bytes < MAX_BYTES; step++) {
             Seat seat = turns.nextDue();
             if (seat == null) {
-                return;
+                break;
             }
             bytes += serve(seat);
         }
+        return bytes;
     }
 
     /** Takes a path one step on, and returns the bytes that this sent. */

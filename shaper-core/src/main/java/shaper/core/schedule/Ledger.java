@@ -5,6 +5,7 @@ public final class Ledger {
     long received;
     long sent;
     long queued;
+    long releasedBytes;
     final long[] dropped = new long[DropCause.values().length];
 
     public long received() {
@@ -17,6 +18,11 @@ public final class Ledger {
 
     public long queued() {
         return queued;
+    }
+
+    /** About how many bytes have been sent after waiting. */
+    public long releasedBytes() {
+        return releasedBytes;
     }
 
     public long dropped(DropCause cause) {

@@ -51,7 +51,7 @@ public final class Scheduler {
     /** Does a bounded part of what is due, and returns when more will be. */
     public long release() {
         ruleChanges.sweep();
-        departures.release();
+        ledger.releasedBytes += departures.release();
         return ruleChanges.isSettled()
                 ? parts.turns().nextDueNs()
                 : parts.clock().nowNs();

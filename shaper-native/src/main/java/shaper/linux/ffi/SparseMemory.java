@@ -14,13 +14,13 @@ import java.util.ArrayList;
 import java.util.List;
 import shaper.core.table.Memory;
 
-/** Buffers that cost nothing until they are touched. Closing gives their pages back, and leaves them zeroed. */
+/** Buffers that cost nothing until they are touched. Once closed they read as zeros, and must not be written. */
 public final class SparseMemory implements Memory, AutoCloseable {
+    private static final int PROT_READ = 1;
     private static final int MAP_PRIVATE = 2;
     private static final int MAP_FIXED = 0x10;
     private static final int MAP_ANONYMOUS = 0x20;
     private static final int MAP_NORESERVE = 0x4000;
-    private static final int MADV_DONTNEED = 4;
     private static final int MADV_HUGEPAGE = 14;
     private static final int MADV_NOHUGEPAGE = 15;
     private static final int MFD_CLOEXEC = 1;
@@ -36,9 +36,11 @@ public final class SparseMemory implements Memory, AutoCloseable {
             ByteBuffer buffer = mapEmptyFile(bytes);
             MemorySegment range = MemorySegment.ofBuffer(buffer);
             // A file's pages can't be huge ones, so ordinary memory takes its place under the buffer.
-            int flags = MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS | MAP_NORESERVE;
-            SharedMemory.map(range.address(), bytes, flags, -1, 0);
+            Errno.check(blank(range), "map " + bytes + " bytes of memory");
             allocated.add(range);
+            Errno.check(
+                    Libc.call(Syscall.MPROTECT, range.address(), bytes, SharedMemory.PROT_READ_WRITE),
+                    "reserve " + bytes + " bytes of memory");
             // Advice only: a kernel without huge pages refuses it.
             advise(range.asSlice(0, Math.min(bytes, SMALL_PAGE_BYTES)), MADV_NOHUGEPAGE);
             advise(range.asSlice(Math.min(bytes, SMALL_PAGE_BYTES)), MADV_HUGEPAGE);
@@ -65,13 +67,19 @@ public final class SparseMemory implements Memory, AutoCloseable {
         }
     }
 
+    /** Read-only, which counts against no limit on memory. A mapping that was refused could leave a hole. */
+    private static long blank(MemorySegment range) {
+        int flags = MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS | MAP_NORESERVE;
+        return Libc.call(Syscall.MMAP, range.address(), range.byteSize(), PROT_READ, flags, -1, 0);
+    }
+
     private static void advise(MemorySegment range, int advice) {
         Libc.call(Syscall.MADVISE, range.address(), range.byteSize(), advice);
     }
 
     @Override
     public void close() {
-        allocated.forEach(range -> advise(range, MADV_DONTNEED));
+        allocated.forEach(SparseMemory::blank);
         allocated.clear();
     }
 }
