@@ -27,7 +27,7 @@ import shaper.lab.Lab;
 /** Runs the chosen sections, prints their figures, and rewrites the performance page from all that are kept. */
 @Command(
         name = "scripts/bench",
-        description = "Measures shaper beside its peers, and updates docs/performance.md. Takes 15 to 20 minutes.")
+        description = "Measures shaper beside its peers, and updates docs/performance.md. Takes about 20 minutes.")
 public final class Bench implements Callable<Integer> {
     private static final String PAGE = "performance.md";
 

@@ -35,7 +35,6 @@ public final class Relay {
     static void start(Host host, Direction... directions) {
         Stream<String> java = Jvm.DAEMON
                 .command(
-                        "-XX:+UseOnStackReplacement", // Its loop is one call, which would otherwise never be compiled.
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
                         System.getProperty("java.class.path"),
