@@ -36,7 +36,7 @@ final class MemorySection implements Section {
 
     @Override
     public void measureRound(Effort effort, Samples samples) {
-        Duration rest = Duration.ofSeconds(effort.pick(8, 2));
+        Duration rest = Duration.ofSeconds(effort.pick(8, 4));
         try (Testbed bed = new Testbed()) {
             long kernelBytes = Machine.kernelMemoryBytes();
             bed.tc(Tc.hashedHtb(HTB_CLASSES));

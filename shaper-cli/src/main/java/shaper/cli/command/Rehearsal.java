@@ -16,6 +16,7 @@ import shaper.cli.control.Namespace;
 import shaper.cli.control.Peer;
 import shaper.cli.daemon.Understudy;
 import shaper.cli.datapath.WarmUp;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Run by the build, once for each of the JVM's two start-up caches. It needs no privileges, and talks to a socket of its
@@ -81,6 +82,8 @@ public final class Rehearsal {
             }
         }
         run("daemon", "--help");
+        // top needs a terminal, but much of its start is this.
+        JsonMapper.shared().readTree("{}");
     }
 
     private static String rulesFile(int network) {
