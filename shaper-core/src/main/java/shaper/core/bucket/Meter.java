@@ -28,7 +28,7 @@ public final class Meter {
     private final boolean isPerFlow;
     private final boolean isPerHost;
     private final int unitIndex;
-    private boolean countsFrames;
+    private boolean costsPlainBytes;
     private long depth;
     private long piece;
     private long perSecond;
@@ -68,7 +68,7 @@ public final class Meter {
 
     private void setTariff(Tariff newTariff) {
         tariff = newTariff;
-        countsFrames = unit == Unit.BYTES && tariff.isPlain();
+        costsPlainBytes = unit == Unit.BYTES && tariff.isPlain();
     }
 
     private void setAllowance(Allowance newAllowance) {
@@ -126,7 +126,7 @@ public final class Meter {
 
     /** The only bucket of a total or a guarantee. */
     public long sharedWord() {
-        earned();
+        earned(); // Reading the clock may reset the word, after a long rest.
         return withReserve(sharedWord, sharedReserved);
     }
 
@@ -159,7 +159,7 @@ public final class Meter {
 
     /** The cost of a packet's first so many segments. */
     public long cost(Packet packet, int segments) {
-        if (countsFrames) {
+        if (costsPlainBytes) {
             return packet.frameBytes(segments);
         }
         return unit == Unit.BYTES ? tariff.bytes(packet, segments) : segments * Allowance.PARTS;
@@ -191,8 +191,7 @@ public final class Meter {
 
     /** How long until this cost may pass. */
     public long waitNs(long word, long cost) {
-        long lacking = shortfall(word, cost);
-        return lacking <= 0 ? 0 : refill.nsFor(lacking);
+        return refill.nsFor(shortfall(word, cost));
     }
 
     /** How long until a piece may pass. */

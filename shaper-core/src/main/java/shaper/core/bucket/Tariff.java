@@ -24,9 +24,14 @@ public record Tariff(Charge charge, int overheadBytes, boolean matchesByPort) {
         return tariff.isPlain() ? FRAMES : tariff;
     }
 
+    /** Whether all but first fragments cost just their {@link Packet#frameBytes}. */
+    public boolean countsFrames() {
+        return charge == Charge.FRAME && overheadBytes == 0;
+    }
+
     /** Whether every packet costs just its {@link Packet#frameBytes}. */
     public boolean isPlain() {
-        return charge == Charge.FRAME && overheadBytes == 0 && !matchesByPort;
+        return countsFrames() && !matchesByPort;
     }
 
     /** The cost of a packet's first so many segments. */

@@ -77,7 +77,7 @@ final class Batch {
         clear();
     }
 
-    /** Each loop is short and has no branch on what it reads, or the processor could not run ahead to the next miss. */
+    /** The two loops that miss the cache have no branch on what they read, so the processor runs ahead to the next miss. */
     private void prefetch() {
         long sum = 0;
         for (int i = 0; i < size; i++) {

@@ -7,7 +7,6 @@ import shaper.core.bucket.Allowance;
 import shaper.core.bucket.Meter;
 import shaper.core.bucket.Tariff;
 import shaper.core.packet.Packet;
-import shaper.core.rule.Charge;
 import shaper.core.rule.Rule;
 import shaper.core.rule.Scope;
 import shaper.core.rule.Unit;
@@ -118,7 +117,7 @@ public final class RuleState {
     }
 
     boolean countsFrames() {
-        return tariff.charge() == Charge.FRAME && tariff.overheadBytes() == 0;
+        return tariff.countsFrames();
     }
 
     public void countDropped(int segments) {
